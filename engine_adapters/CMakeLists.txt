@@ -1,0 +1,3 @@
+add_subdirectory(tracy)
+add_subdirectory(sdl3)
+add_subdirectory(glfw)

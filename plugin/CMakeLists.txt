@@ -1,0 +1,12 @@
+# The client's objects are listed, since nothing in the library refers to most of its C functions.
+add_library(visor SHARED $<TARGET_OBJECTS:visor_client>)
+add_library(visor::visor ALIAS visor)
+visor_own_code(visor)
+set_target_properties(visor PROPERTIES SOVERSION 1 LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_compile_definitions(visor PUBLIC VISOR_ENABLE)
+target_link_libraries(visor PUBLIC visor_headers PRIVATE visor_worker)
+# nodelete: writers, thread destructors and exit handlers must outlast a host's dlclose.
+target_link_options(visor PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,nodelete LINKER:--no-undefined
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+add_subdirectory(overlay)
+add_subdirectory(vulkan_layer)

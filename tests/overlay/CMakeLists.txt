@@ -1,0 +1,2 @@
+add_subdirectory(views)
+add_subdirectory(renderers)

@@ -1,0 +1,92 @@
+// The unit of storage, the same bytes in memory and in a file. docs/file-format.md has the layout.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "worker/model.hpp"
+
+namespace visor {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteSpan = std::span<const std::uint8_t>;
+
+// Stored bytes do not say what the format requires. The text names the cause.
+struct FormatError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class BlockType : std::uint16_t {
+    // Tables, which outlive eviction.
+    info = 1,
+    sites,
+    track,
+    gpu_context,
+    extent,
+    end,
+    // Events.
+    zones = 32,
+    gpu_zones,
+    frames,
+    plot,
+    messages,
+    gaps,
+};
+
+// The blocks of one type for one track, GPU context, frame set or plot.
+struct Series {
+    BlockType type{};
+    std::uint32_t stream = 0;
+
+    auto operator<=>(const Series&) const = default;
+};
+
+struct BlockHeader {
+    static constexpr std::size_t size = 48;
+    static constexpr std::size_t max_payload = std::size_t{64} << 20;
+    static constexpr std::uint16_t current_version = 1;
+
+    Series series;
+    TimeRange range;
+    std::uint32_t count = 0;  // zones that end whole in the block, or records
+    std::uint32_t payload_size = 0;
+    std::uint16_t version = current_version;
+
+    // Checks the header's own checksum. `bytes` must hold `size` bytes.
+    static BlockHeader parse(ByteSpan bytes);
+};
+
+// Immutable.
+class Block {
+public:
+    Block(Series series, TimeRange range, std::uint32_t count, ByteSpan payload);
+    // Takes a header and its payload as stored, and checks both checksums.
+    explicit Block(Bytes stored);
+
+    const BlockHeader& header() const { return header_; }
+    Series series() const { return header_.series; }
+    TimeRange range() const { return header_.range; }
+    ByteSpan stored() const { return stored_; }
+    ByteSpan payload() const { return stored().subspan(BlockHeader::size); }
+
+    // Unique in the process, unlike an address: a key for caches.
+    std::uint64_t serial() const { return serial_; }
+    // With an allowance for the allocator and the lists that hold it.
+    std::size_t memory_bytes() const { return stored_.size() + sizeof(Block) + 112; }
+
+private:
+    BlockHeader header_;
+    Bytes stored_;
+    std::uint64_t serial_;
+};
+
+using BlockPtr = std::shared_ptr<const Block>;
+
+bool is_table(BlockType type);
+bool is_events(BlockType type);
+
+}  // namespace visor

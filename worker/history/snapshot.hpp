@@ -1,0 +1,49 @@
+// A recording as of one moment. Readers hold it by pointer to const, on any thread, with no lock.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "worker/blocks/block.hpp"
+#include "worker/history/shared_list.hpp"
+#include "worker/model.hpp"
+
+namespace visor {
+
+using BlockList = SharedList<BlockPtr>;
+
+// What recording has cost so far. All zero for a capture from a file.
+struct Overhead {
+    Time collector_cpu = 0;
+    std::uint64_t zones = 0;
+    Time two_timer_reads = 0;  // measured; about what a zone costs its thread
+    std::size_t history_bytes = 0;
+    std::size_t budget_bytes = 0;
+};
+
+struct Snapshot {
+    RecordingInfo info;
+    TimeRange range;         // what is known in full; it starts after 0 if older detail was evicted
+    bool truncated = false;  // the file ended before the recording did
+    Overhead overhead;
+
+    SharedList<std::shared_ptr<const Site>> sites;
+    std::map<TrackId, Track> tracks;
+    std::map<GpuContextId, GpuContext> gpu_contexts;
+    std::map<Series, BlockList> series;
+
+    // Unknown ids give a nameless entry, so that a lookup cannot fail.
+    const Site& site(SiteId id) const;
+    const Track& track(TrackId id) const;
+    const BlockList& blocks(Series key) const;
+
+    // The streams that have blocks of this type, in order of id.
+    std::vector<std::uint32_t> streams(BlockType type) const;
+
+    // Takes in the next block of a recording. Throws FormatError if it contradicts the others.
+    void add(const BlockPtr& block);
+};
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+}  // namespace visor

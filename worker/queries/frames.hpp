@@ -1,0 +1,53 @@
+// Frames, their statistics, and what limits them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "worker/history/snapshot.hpp"
+
+namespace visor {
+
+constexpr SiteId main_frames = SiteId::none;
+
+// The sets that have frames. A set's name is its site's.
+std::vector<SiteId> frame_sets(const Snapshot& snapshot);
+
+// The ended frames that overlap `range` and lie wholly within the snapshot's, oldest first.
+std::vector<Frame> frames_in(const Snapshot& snapshot, SiteId set, TimeRange range);
+// The newest `count` of them.
+std::vector<Frame> latest_frames(const Snapshot& snapshot, SiteId set, std::size_t count);
+
+struct FrameStatistics {
+    std::uint64_t count = 0;
+    Time mean = 0;
+    Time p50 = 0;
+    Time p99 = 0;
+    Time max = 0;
+    Time slowest_percent = 0;  // the mean of the slowest 1%, whose inverse is the "1% low"
+};
+
+FrameStatistics frame_statistics(std::span<const Frame> frames);
+
+struct FrameCost {
+    Frame frame;
+    Time cpu = 0;  // its length less the waiting zones of the thread that ended it
+    // For how long some GPU context ran work that was submitted in this frame. Empty if there is
+    // none, or if more may still arrive.
+    std::optional<Time> gpu;
+    Time gpu_end = 0;  // when the last of that work ended
+};
+
+// `frames` are of one set, oldest first.
+std::vector<FrameCost> frame_costs(const Snapshot& snapshot, std::span<const Frame> frames);
+
+enum class Bound : std::uint8_t {
+    unknown,  // no GPU times
+    cpu,
+    gpu,
+    waiting,  // neither is busy throughout: vsync, a frame limiter, or each waits for the other
+};
+
+Bound bound_by(std::span<const FrameCost> costs);
+
+}  // namespace visor
