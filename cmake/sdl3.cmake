@@ -1,0 +1,17 @@
+# SDL3 as the static library SDL3::SDL3: windows, Vulkan surfaces, keyboard, mouse and gamepads.
+# It is linked into programs only, never into the plugin, and is not installed.
+include_guard(GLOBAL)
+
+block()
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # SDL's options give way to these variables
+    set(SDL_STATIC ON)
+    foreach(option IN ITEMS SHARED INSTALL TEST_LIBRARY
+            AUDIO CAMERA DIALOG GPU HAPTIC HIDAPI POWER RENDER SENSOR
+            DBUS IBUS KMSDRM LIBURING OFFSCREEN OPENGL OPENGLES PIPEWIRE)
+        set(SDL_${option} OFF)
+    endforeach()
+
+    FetchContent_Declare(sdl3 GIT_REPOSITORY https://github.com/libsdl-org/SDL.git GIT_TAG release-3.2.10
+        GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(sdl3)
+endblock()
