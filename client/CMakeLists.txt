@@ -3,7 +3,15 @@ visor_own_code(visor_client)
 target_compile_definitions(visor_client PUBLIC VISOR_ENABLE)
 target_link_libraries(visor_client PUBLIC visor_headers visor_fmt Threads::Threads PRIVATE visor_xxhash)
 target_sources(visor_client PRIVATE
+    chunk_pool.cpp
+    gpu_contexts.cpp
+    instrumentation.cpp
+    log.cpp
     platform_linux.cpp
+    recorder.cpp
+    site_table.cpp
+    writer.cpp
+    writer_set.cpp
 )
 add_subdirectory(gpu)
 add_subdirectory(vulkan)

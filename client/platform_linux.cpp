@@ -1,13 +1,89 @@
+#include "client/platform.hpp"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
 #include <ctime>
+#include <new>
+#include <string_view>
 
 #include "client/clock.hpp"
 
 namespace visor {
+namespace {
+
+std::int64_t read_clock(clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+}  // namespace
 
 OsTime read_os_time() {
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return OsTime{now.tv_sec * 1'000'000'000 + now.tv_nsec};
+    return OsTime{read_clock(CLOCK_MONOTONIC)};
+}
+
+std::int64_t thread_cpu_ns() {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+void* map_pages(std::size_t bytes) {
+    void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    return pages;
+}
+
+void unmap_pages(void* pages, std::size_t bytes) {
+    munmap(pages, bytes);
+}
+
+std::uint64_t os_process_id() {
+    return getpid();
+}
+
+std::uint64_t os_thread_id() {
+    return gettid();
+}
+
+std::string program_name() {
+    return program_invocation_short_name;
+}
+
+std::string default_thread_name() {
+    if (gettid() == getpid()) return "main thread";
+    std::array<char, 16> name{};
+    pthread_getname_np(pthread_self(), name.data(), name.size());
+    // A thread that nobody named has the start of the program's name.
+    if (program_name().starts_with(name.data())) return "thread " + std::to_string(gettid());
+    return name.data();
+}
+
+void set_up_own_thread(const char* name) {
+    pthread_setname_np(pthread_self(), name);
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
+        sigdelset(&signals, fault);
+    }
+    pthread_sigmask(SIG_SETMASK, &signals, nullptr);
+}
+
+void call_at_thread_exit(void (*callback)(void*)) {
+    static const pthread_key_t key = [callback] {
+        pthread_key_t made{};
+        if (pthread_key_create(&made, callback) != 0) throw std::bad_alloc();
+        return made;
+    }();
+    pthread_setspecific(key, &key);
+}
+
+void call_in_forked_child(void (*callback)()) {
+    pthread_atfork(nullptr, nullptr, callback);
 }
 
 }  // namespace visor

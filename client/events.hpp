@@ -1,0 +1,149 @@
+// The words of a thread's stream. A zone's begin or end is one word (see visor/detail/writer.h);
+// any other event is a head word, then one of the structs below, then its text, if it has any.
+//
+//      63                      24 23             8 7      2  1   0
+//     +--------------------------+----------------+--------+---+---+
+//     | low 40 bits of the ticks | bytes to follow |  type  | 1 | 0 |
+//     +--------------------------+----------------+--------+---+---+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <visor/visor.h>
+
+#include "client/gpu_events.hpp"
+#include "client/units.hpp"
+
+namespace visor {
+
+using Word = std::uint64_t;
+
+// Longer texts are cut.
+constexpr std::size_t max_text_bytes = 4096;
+
+enum class EventType : std::uint8_t {
+    time_base,
+    loss,
+    thread_name,
+    zone_text,
+    zone_name,
+    zone_value,
+    zone_color,
+    fiber,
+    frame,
+    plot,
+    message,
+    gpu_zone,
+    gpu_loss,
+    refusal,
+};
+
+constexpr std::uint32_t bit_of(EventType type) {
+    return 1U << raw(type);
+}
+
+// Opens each recording's part of a stream, and recurs before 40 bits of ticks become ambiguous.
+struct TimeBaseEvent {
+    static constexpr EventType type = EventType::time_base;
+    Ticks ticks;
+    std::uint64_t generation;
+};
+
+// The thread had no chunk from `start` until this event.
+struct LossEvent {
+    static constexpr EventType type = EventType::loss;
+    Ticks start;
+    std::uint64_t events;
+    std::uint64_t fiber;   // what the thread runs now
+    std::uint32_t closed;  // zones from before the loss that ended during it
+    std::uint32_t opened;  // zones that began during it and are still open
+    std::uint32_t types;   // bit_of() each type of event that was lost
+};
+
+struct ThreadNameEvent {
+    static constexpr EventType type = EventType::thread_name;
+};
+
+template <EventType Type>
+struct AnnotationEvent {
+    static constexpr EventType type = Type;
+    SiteId site;
+    std::int64_t number;
+};
+using ZoneTextEvent = AnnotationEvent<EventType::zone_text>;
+using ZoneNameEvent = AnnotationEvent<EventType::zone_name>;
+using ZoneValueEvent = AnnotationEvent<EventType::zone_value>;
+using ZoneColorEvent = AnnotationEvent<EventType::zone_color>;
+
+// The text is the fiber's name.
+struct FiberEvent {
+    static constexpr EventType type = EventType::fiber;
+    std::uint64_t fiber;  // 0 is the thread itself
+};
+
+struct FrameEvent {
+    static constexpr EventType type = EventType::frame;
+    enum class Kind : std::uint32_t { mark, inferred_mark, begin, end };
+    SiteId set;
+    Kind kind;
+};
+
+struct PlotEvent {
+    static constexpr EventType type = EventType::plot;
+    SiteId plot;
+    double value;
+};
+
+struct MessageEvent {
+    static constexpr EventType type = EventType::message;
+    VisorSeverity severity;
+};
+
+// A plot's point or a frame whose name did not fit in the table of sites.
+struct RefusalEvent {
+    static constexpr EventType type = EventType::refusal;
+};
+
+template <typename Event>
+inline constexpr EventType type_of = Event::type;
+template <>
+inline constexpr EventType type_of<GpuZoneEvent> = EventType::gpu_zone;
+template <>
+inline constexpr EventType type_of<GpuLossEvent> = EventType::gpu_loss;
+
+constexpr int code_bits = VISOR_DETAIL_CODE_BITS;
+constexpr std::uint32_t end_bit = VISOR_DETAIL_END_BIT;
+constexpr std::uint32_t head_bit = 2;
+
+constexpr VisorZone zone_of(SiteId site) {
+    return raw(site) << 2;
+}
+
+// Takes a word or a VisorZone.
+constexpr SiteId site_of(Word word) {
+    return SiteId{static_cast<std::uint32_t>(word & ((1U << code_bits) - 1)) >> 2};
+}
+
+constexpr Word head_word(EventType type, std::size_t bytes, Ticks ticks) {
+    return raw(ticks) << code_bits | bytes << 8 | Word{raw(type)} << 2 | head_bit;
+}
+
+constexpr EventType type_in(Word head) {
+    return EventType{static_cast<std::uint8_t>(head >> 2 & 63)};
+}
+
+constexpr std::size_t bytes_after(Word head) {
+    return head >> 8 & 0xFFFF;
+}
+
+constexpr std::size_t words_for(std::size_t bytes) {
+    return (bytes + sizeof(Word) - 1) / sizeof(Word);
+}
+
+// How many ticks after `base` the word was written. Right within 2^39 ticks either way.
+constexpr std::int64_t ticks_after(Ticks base, Word word) {
+    return static_cast<std::int64_t>(word - (raw(base) << code_bits)) >> code_bits;
+}
+
+}  // namespace visor

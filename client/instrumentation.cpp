@@ -1,0 +1,199 @@
+// The calls that record something: each turns its arguments into an event on the calling thread.
+
+#include "client/instrumentation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+
+#include "client/clock.hpp"
+#include "client/recorder.hpp"
+#include "client/text.hpp"
+
+namespace visor {
+namespace {
+
+using Origin = SiteTable::Origin;
+
+template <typename Event>
+void record(const Event& event, std::string_view text = "") {
+    if (Writer* const writer = thread_writer()) writer->put(event, read_ticks(), cut_to(max_text_bytes, text));
+}
+
+template <typename Event>
+void record_formatted(const Event& event, const char* format, va_list arguments) {
+    if (format == nullptr || thread_writer() == nullptr) return;
+    // The extra bytes let a cut see whether it would split a character.
+    std::array<char, max_text_bytes + 2> text;
+    if (std::vsnprintf(text.data(), text.size(), format, arguments) >= 0) record(event, text.data());
+}
+
+SiteId intern_static(VisorSite& site) {
+    if (const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE)) return site_of(known);
+    const std::string_view name = text_of(site.name != nullptr ? site.name : site.function);
+    const SiteId id =
+        intern({name, text_of(site.function), text_of(site.file), site.line, site.color & 0xFFFFFF, site.flags},
+               Origin::source);
+    __atomic_store_n(&site.id, zone_of(id), __ATOMIC_RELEASE);
+    return id;
+}
+
+// Returns false, and counts the event as lost, if the table has no room for the name.
+bool intern_name(Writer& writer, const char* name, SiteId& id) {
+    id = intern({text_of(name), "", ""}, Origin::run_time);
+    if (id == SiteId::overflow) writer.put(RefusalEvent{}, read_ticks());
+    return id != SiteId::overflow;
+}
+
+void record_frame(const char* name, FrameEvent::Kind kind) {
+    Writer* const writer = thread_writer();
+    FrameEvent event{SiteId::none, kind};
+    if (writer != nullptr && (name == nullptr || intern_name(*writer, name, event.set)))
+        writer->put(event, read_ticks());
+}
+
+MessageEvent message_event(VisorSeverity severity) {
+    return {static_cast<VisorSeverity>(std::min<unsigned>(severity, VISOR_SEVERITY_FATAL))};
+}
+
+}  // namespace
+
+TrackId current_track() {
+    const Writer* const writer = thread_writer();
+    return writer != nullptr ? writer->track() : TrackId::none;
+}
+
+SiteId site_id(VisorSite& site) {
+    return is_recording() ? intern_static(site) : SiteId::none;
+}
+
+SiteId site_id(std::string_view name, std::string_view function, std::string_view file, std::uint32_t line) {
+    return is_recording() ? intern({name, function, file, line}, Origin::run_time) : SiteId::none;
+}
+
+void record_inferred_frame() {
+    record_frame(nullptr, FrameEvent::Kind::inferred_mark);
+}
+
+void record_gpu_zone(const GpuZoneEvent& zone) {
+    record(zone);
+}
+
+void record_gpu_loss(const GpuLossEvent& loss) {
+    record(loss);
+}
+
+}  // namespace visor
+
+using namespace visor;
+
+VisorZone visor_zone_begin(VisorSite* site) {
+    Writer* const writer = thread_writer();
+    if (writer == nullptr || site == nullptr) return 0;
+    if (site->category != 0 && (__atomic_load_n(&writer->categories, __ATOMIC_RELAXED) & site->category) == 0) return 0;
+    const VisorZone zone = zone_of(intern_static(*site));
+    writer->put_zone(zone, read_ticks());
+    return zone;
+}
+
+VisorZone visor_zone_begin_dynamic(const char* name, size_t name_size, const char* function, size_t function_size,
+                                   const char* file, size_t file_size, uint32_t line) {
+    Writer* const writer = thread_writer();
+    if (writer == nullptr) return 0;
+    const SiteKey key{text_of(name, name_size), text_of(function, function_size), text_of(file, file_size), line};
+    const SiteId site = intern(key, Origin::run_time);
+    writer->put_zone(zone_of(site), read_ticks());
+    if (site == SiteId::overflow) record(ZoneNameEvent{site}, key.name);
+    return zone_of(site);
+}
+
+void visor_zone_end(VisorZone zone) {
+    if (zone == 0) return;
+    const Ticks now = read_ticks();
+    // Through site_of(), so that a number that is no zone cannot pass for another kind of event.
+    if (Writer* const writer = thread_writer()) writer->put_zone(zone_of(site_of(zone)) | end_bit, now);
+}
+
+void visor_zone_text(VisorZone zone, const char* text, size_t size) {
+    if (zone != 0) record(ZoneTextEvent{site_of(zone)}, text_of(text, size));
+}
+
+void visor_zone_textf(VisorZone zone, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (zone != 0) record_formatted(ZoneTextEvent{site_of(zone)}, format, arguments);
+    va_end(arguments);
+}
+
+void visor_zone_name(VisorZone zone, const char* name, size_t size) {
+    if (zone != 0) record(ZoneNameEvent{site_of(zone)}, text_of(name, size));
+}
+
+void visor_zone_namef(VisorZone zone, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (zone != 0) record_formatted(ZoneNameEvent{site_of(zone)}, format, arguments);
+    va_end(arguments);
+}
+
+void visor_zone_value(VisorZone zone, int64_t value) {
+    if (zone != 0) record(ZoneValueEvent{site_of(zone), value});
+}
+
+void visor_zone_color(VisorZone zone, uint32_t color) {
+    if (zone != 0) record(ZoneColorEvent{site_of(zone), color & 0xFFFFFF});
+}
+
+void visor_set_categories(uint32_t mask) {
+    set_categories(mask);
+}
+
+void visor_thread_name(const char* name) {
+    set_thread_name(text_of(name));
+}
+
+void visor_fiber_enter(uint64_t fiber, const char* name) {
+    record(FiberEvent{fiber}, cut_to(SiteTable::max_name_bytes, text_of(name)));
+}
+
+void visor_fiber_leave() {
+    record(FiberEvent{0});
+}
+
+void visor_frame(const char* name) {
+    record_frame(name, FrameEvent::Kind::mark);
+}
+
+void visor_frame_begin(const char* name) {
+    record_frame(name, FrameEvent::Kind::begin);
+}
+
+void visor_frame_end(const char* name) {
+    record_frame(name, FrameEvent::Kind::end);
+}
+
+void visor_plot(const char* name, double value) {
+    Writer* const writer = thread_writer();
+    PlotEvent event{SiteId::none, value};
+    if (writer != nullptr && intern_name(*writer, name, event.plot)) writer->put(event, read_ticks());
+}
+
+void visor_message(VisorSeverity severity, const char* text, size_t size) {
+    record(message_event(severity), text_of(text, size));
+}
+
+void visor_messagef(VisorSeverity severity, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record_formatted(message_event(severity), format, arguments);
+    va_end(arguments);
+}
+
+void visor_stay_dormant() {
+    stay_dormant();
+}
+
+bool visor_is_recording() {
+    return is_recording();
+}

@@ -1,0 +1,35 @@
+// What the client needs from the OS. The clocks are in clock.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "client/units.hpp"
+
+namespace visor {
+
+// Zeroed pages that cost nothing until they are touched. Throws std::bad_alloc.
+void* map_pages(std::size_t bytes);
+void unmap_pages(void* pages, std::size_t bytes);
+
+std::uint64_t os_process_id();
+std::uint64_t os_thread_id();
+std::string program_name();
+
+// The name that the OS has for the calling thread, or one made from its id.
+std::string default_thread_name();
+
+// Names the calling thread, and keeps the game's signals from being delivered to it.
+void set_up_own_thread(const char* name);
+
+// The CPU time that the calling thread has used.
+std::int64_t thread_cpu_ns();
+
+// Has `callback` run when the calling thread ends, after its thread-local objects are destroyed.
+// `callback` is the same in every call.
+void call_at_thread_exit(void (*callback)(void*));
+
+void call_in_forked_child(void (*callback)());
+
+}  // namespace visor

@@ -1,0 +1,158 @@
+#include "client/recorder.hpp"
+
+#include <array>
+#include <cerrno>
+
+#include "client/clock.hpp"
+#include "client/instrumentation.hpp"
+#include "client/log.hpp"
+#include "client/platform.hpp"
+#include "client/text.hpp"
+
+VisorWriter visor::detail::no_writer = {nullptr, nullptr, 0, ~0U};
+visor::Recorder* visor::detail::recorder = nullptr;
+
+__thread VisorWriter* visor_writer_v1 = &visor::detail::no_writer;
+
+namespace visor {
+namespace {
+
+using detail::no_writer;
+using detail::recorder;
+
+enum class Phase : std::uint8_t { unused, dormant, recording, stopped, forked };
+
+std::atomic<Phase> phase{Phase::unused};
+std::atomic<void (*)()> first_use{nullptr};
+std::atomic<std::uint32_t> categories{~0U};
+
+struct ThreadState {
+    Writer* writer;
+    int unrecorded;             // how many reasons there are not to record it
+    std::array<char, 64> name;  // kept here, so that naming a thread needs no memory while dormant
+};
+__attribute__((tls_model("initial-exec"))) constinit thread_local ThreadState thread{};
+
+void end_thread(void* /*unused*/) {
+    visor_writer_v1 = &no_writer;
+    if (thread.writer != nullptr) thread.writer->end();
+    thread.writer = nullptr;
+}
+
+void enter_forked_child() {
+    phase = phase <= Phase::dormant ? Phase::dormant : Phase::forked;
+    visor_writer_v1 = &no_writer;
+    thread.writer = nullptr;
+}
+
+[[maybe_unused]] const bool watching_forks = (call_in_forked_child(enter_forked_child), true);
+
+void keep_name(std::string_view name) {
+    name = cut_to(thread.name.size() - 1, name);
+    thread.name[name.copy(thread.name.data(), name.size())] = '\0';
+}
+
+bool has_recorder() {
+    const Phase now = phase;
+    return now == Phase::recording || now == Phase::stopped;
+}
+
+}  // namespace
+
+Unrecorded::Unrecorded() : errno_(errno) {
+    ++thread.unrecorded;
+    visor_writer_v1 = &no_writer;
+}
+
+Unrecorded::~Unrecorded() {
+    if (--thread.unrecorded == 0 && thread.writer != nullptr) visor_writer_v1 = thread.writer;
+    errno = errno_;
+}
+
+void set_first_use(void (*start)()) {
+    first_use = start;
+}
+
+bool is_unused() {
+    return phase == Phase::unused;
+}
+
+void stay_dormant() {
+    Phase unused = Phase::unused;
+    phase.compare_exchange_strong(unused, Phase::dormant);
+}
+
+bool in_forked_child() {
+    return phase == Phase::forked;
+}
+
+bool is_recording() {
+    if (is_unused() && thread.unrecorded == 0 && first_use != nullptr) {
+        const Unrecorded unrecorded;
+        first_use.load()();
+    }
+    return phase == Phase::recording;
+}
+
+Recorder& start_recording(std::size_t pool_bytes) {
+    if (recorder == nullptr) recorder = new Recorder;
+    recorder->writers.start(pool_bytes);
+    recorder->writers.set_categories(categories);
+    phase = Phase::recording;
+    // Again, for a change that saw no recorder yet.
+    recorder->writers.set_categories(categories);
+    return *recorder;
+}
+
+void stop_recording() {
+    phase = Phase::stopped;
+    recorder->writers.stop();
+}
+
+void set_categories(std::uint32_t mask) {
+    const Unrecorded unrecorded;
+    categories = mask;
+    if (has_recorder()) recorder->writers.set_categories(mask);
+}
+
+void set_thread_name(std::string_view name) {
+    keep_name(name);
+    if (Writer* const writer = thread_writer()) writer->put(ThreadNameEvent{}, read_ticks(), thread.name.data());
+}
+
+void become_own_thread(const char* name) {
+    ++thread.unrecorded;
+    visor_writer_v1 = &no_writer;
+    set_up_own_thread(name);
+}
+
+Writer* detail::attach_thread() noexcept {
+    if (thread.unrecorded > 0) return nullptr;
+    if (!is_recording()) {
+        // With no room, the inline writer calls at once instead of reading the timer first.
+        if (thread.writer != nullptr) thread.writer->limit = thread.writer->cursor;
+        return nullptr;
+    }
+    const Unrecorded unrecorded;
+    const bool attached = guarded([] {
+        if (thread.name[0] == '\0') keep_name(default_thread_name());
+        if (thread.writer == nullptr) {
+            call_at_thread_exit(end_thread);
+            thread.writer = &recorder->writers.add(os_thread_id());
+        }
+        return true;
+    });
+    // Out of memory. One message is enough, so this thread does not try again.
+    if (!attached) ++thread.unrecorded;
+    if (!attached || !thread.writer->renew()) return nullptr;
+    thread.writer->put(ThreadNameEvent{}, read_ticks(), thread.name.data());
+    return thread.writer;
+}
+
+SiteId detail::add_site(const SiteKey& key, SiteTable::Origin origin) noexcept {
+    const Unrecorded unrecorded;
+    const SiteId site = guarded([&] { return recorder->sites.add(key, origin); });
+    return site == SiteId::none ? SiteId::overflow : site;
+}
+
+}  // namespace visor

@@ -1,0 +1,72 @@
+// The process's one recorder: whether it records, and each thread's way to its writer.
+//
+//     unused --first use or start--> recording <--start, stop--> idle
+//     unused --stay dormant or fork--> idle       recording, or idle after one --fork--> forked
+#pragma once
+
+#include <string_view>
+
+#include "client/site_table.hpp"
+#include "client/writer_set.hpp"
+
+// Read by the inline writer. Until a thread records, it points at a writer with no room.
+extern "C" VISOR_API __attribute__((tls_model("initial-exec"))) __thread VisorWriter* visor_writer_v1;
+
+namespace visor {
+
+// Made at the first start and never destroyed, so that every call stays safe during exit.
+struct Recorder {
+    WriterSet writers;
+    SiteTable sites;
+};
+
+// `start` runs at the first use, on the thread that made it. It must bear being called from several
+// at once, and return only when each may go on.
+void set_first_use(void (*start)());
+bool is_unused();
+void stay_dormant();
+
+// Counts as a first use.
+bool is_recording();
+
+// The caller makes these two take turns. No collector may be running at a start.
+Recorder& start_recording(std::size_t pool_bytes);
+void stop_recording();
+
+void set_categories(std::uint32_t mask);
+void set_thread_name(std::string_view name);
+
+namespace detail {
+extern VisorWriter no_writer;
+extern Recorder* recorder;
+Writer* attach_thread() noexcept;
+SiteId add_site(const SiteKey& key, SiteTable::Origin origin) noexcept;
+}  // namespace detail
+
+// The calling thread's, or null if it is not being recorded. Counts as a first use.
+inline Writer* thread_writer() {
+    VisorWriter* const writer = visor_writer_v1;
+    if (writer != &detail::no_writer && static_cast<Writer*>(writer)->is_current()) return static_cast<Writer*>(writer);
+    return detail::attach_thread();
+}
+
+// For a thread that has a writer, or has seen is_recording().
+inline SiteId intern(const SiteKey& key, SiteTable::Origin origin) {
+    const SiteId found = detail::recorder->sites.find(key, origin);
+    return found != SiteId::none ? found : detail::add_site(key, origin);
+}
+
+// While one exists, the calling thread records nothing. Hold it around Visor's locks: the game's
+// allocator may have zones, which would come back for the same lock. It also preserves errno.
+class Unrecorded {
+public:
+    Unrecorded();
+    ~Unrecorded();
+    Unrecorded(const Unrecorded&) = delete;
+    Unrecorded& operator=(const Unrecorded&) = delete;
+
+private:
+    int errno_;
+};
+
+}  // namespace visor

@@ -1,0 +1,111 @@
+// One thread's stream of events: a chain of chunks that the thread appends to and the collector reads.
+#pragma once
+
+#include <atomic>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "client/chunk_pool.hpp"
+
+namespace visor {
+
+// The collector's side has a cache line of its own, so that reading does not slow the thread.
+class alignas(64) Writer : public VisorWriter {
+public:
+    // `generation` is odd while recording, and grows at each start and stop.
+    Writer(ChunkPool& pool, const std::atomic<std::uint64_t>& generation, Chunk* first, TrackId track,
+           std::uint64_t os_id);
+
+    TrackId track() const { return track_; }
+    std::uint64_t os_id() const { return os_id_; }
+
+    // ---- For its thread. With no chunk free, these drop the event and count it. ----
+
+    bool is_current() const { return generation_ == live_generation_.load(std::memory_order_relaxed); }
+    // Tags what follows with the present generation. Returns false if nothing is being recorded.
+    bool renew();
+
+    // `code` is a VisorZone, with or without the end bit.
+    void put_zone(std::uint32_t code, Ticks ticks) {
+        if (cursor >= limit || !visor_detail_put(this, cursor, code, raw(ticks))) put_zone_slowly(code, ticks);
+    }
+
+    // `text` has at most max_text_bytes. Returns false if the event was dropped.
+    template <typename Event>
+    bool put(const Event& event, Ticks ticks, std::string_view text = "") {
+        if constexpr (type_of<Event> == EventType::fiber) fiber_ = event.fiber;
+        const std::size_t words = 1 + words_for(size_of<Event> + text.size());
+        const bool fits = cursor + words <= limit && raw(ticks) < __atomic_load_n(&deadline, __ATOMIC_RELAXED);
+        if (!fits && !make_room(words, ticks)) {
+            loss_.types |= bit_of(type_of<Event>);
+            return false;
+        }
+        append(event, ticks, text);
+        return true;
+    }
+
+    // The thread must not touch the writer afterwards.
+    void end() { ended_.store(true, std::memory_order_release); }
+
+    // ---- For any thread ----
+
+    // Makes the thread's next event take the slow path, where it notices a new generation.
+    void interrupt() { __atomic_store_n(&deadline, 0, __ATOMIC_SEQ_CST); }
+
+    // ---- For the collector ----
+
+    bool has_ended() const { return ended_.load(std::memory_order_acquire); }
+    // Whether it also wrote to an earlier recording, whose zones may end in this one.
+    bool predates(std::uint64_t generation) const { return first_generation_ != generation; }
+
+    // Extends what unread() gives to all that has been written by now.
+    void look() { seen_ = __atomic_load_n(&cursor, __ATOMIC_ACQUIRE); }
+    // The next whole events; empty once all that look() saw has been consumed.
+    std::span<const Word> unread();
+    void consume(std::size_t words) { read_ += words; }
+    // Discards all that is unread, and returns the one chunk that the writer then holds.
+    Chunk* discard();
+
+    // A loss that the thread has had no chance to report. Only `start` and `events` are set.
+    LossEvent unreported_loss() const;
+
+    template <typename Event>
+    static constexpr std::size_t size_of = std::is_empty_v<Event> ? 0 : sizeof(Event);
+
+private:
+    template <typename Event>
+    void append(const Event& event, Ticks ticks, std::string_view text = "") {
+        const std::size_t bytes = size_of<Event> + text.size();
+        Word* const head = cursor;
+        *head = head_word(type_of<Event>, bytes, ticks);
+        std::memcpy(head + 1, &event, size_of<Event>);
+        std::memcpy(reinterpret_cast<char*>(head + 1) + size_of<Event>, text.data(), text.size());
+        __atomic_store_n(&cursor, head + 1 + words_for(bytes), __ATOMIC_RELEASE);
+    }
+
+    void put_zone_slowly(std::uint32_t code, Ticks ticks);
+    bool make_room(std::size_t words, Ticks ticks);
+    void count_drop(Ticks ticks);
+    void set_time_base(Ticks ticks);
+
+    ChunkPool& pool_;
+    const std::atomic<std::uint64_t>& live_generation_;
+    std::uint64_t generation_ = 0;
+    Chunk* chunk_;
+    std::uint64_t fiber_ = 0;
+    LossEvent loss_{};
+    std::atomic<Ticks> loss_start_{};
+    std::atomic<std::uint64_t> loss_events_{0};
+
+    alignas(64) Chunk* read_chunk_;
+    const Word* read_;
+    const Word* seen_;
+    std::atomic<bool> ended_{false};
+    const std::uint64_t first_generation_;
+    const TrackId track_;
+    const std::uint64_t os_id_;
+};
+
+}  // namespace visor

@@ -1,0 +1,66 @@
+#include "client/writer_set.hpp"
+
+#include <algorithm>
+
+namespace visor {
+
+void WriterSet::start(std::size_t pool_bytes) {
+    pool_.grow_to(pool_bytes / Chunk::bytes);
+    for (Writer* writer : added_after(TrackId::none)) {
+        if (writer->has_ended()) {
+            remove(*writer);
+        } else {
+            writer->discard();
+        }
+    }
+    ++generation_;
+    interrupt_all();
+}
+
+void WriterSet::stop() {
+    ++generation_;
+    interrupt_all();
+}
+
+Writer& WriterSet::add(std::uint64_t os_id) {
+    const std::lock_guard lock(mutex_);
+    if (spare_chunks_.empty()) spare_chunks_.push_back(pool_.take_new());
+    Writer& writer =
+        *writers_.emplace_back(std::make_unique<Writer>(pool_, generation_, spare_chunks_.back(), add_track(), os_id));
+    spare_chunks_.pop_back();
+    writer.categories = categories_;
+    return writer;
+}
+
+void WriterSet::remove(Writer& writer) {
+    Chunk* const chunk = writer.discard();
+    const std::lock_guard lock(mutex_);
+    spare_chunks_.push_back(chunk);
+    writers_.erase(std::ranges::lower_bound(writers_, writer.track(), {}, &Writer::track));
+}
+
+std::vector<Writer*> WriterSet::added_after(TrackId last) {
+    const std::lock_guard lock(mutex_);
+    std::vector<Writer*> added;
+    for (auto at = std::ranges::upper_bound(writers_, last, {}, &Writer::track); at != writers_.end(); ++at) {
+        added.push_back(at->get());
+    }
+    return added;
+}
+
+void WriterSet::interrupt_all() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& writer : writers_) {
+        writer->interrupt();
+    }
+}
+
+void WriterSet::set_categories(std::uint32_t mask) {
+    const std::lock_guard lock(mutex_);
+    categories_ = mask;
+    for (const auto& writer : writers_) {
+        __atomic_store_n(&writer->categories, mask, __ATOMIC_RELAXED);
+    }
+}
+
+}  // namespace visor
