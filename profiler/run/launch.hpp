@@ -1,0 +1,20 @@
+// The part of `visor run` that depends on the platform.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace visor {
+
+using Variables = std::map<std::string, std::string>;
+
+// Throws, with the cause, unless a file can be written at `path`. Makes nothing.
+void check_writable(const std::filesystem::path& path);
+
+// Runs the game in this process's place, with the layer and with `variables` added to the environment.
+// Throws, with the cause, if the layer is missing or the game cannot be started.
+[[noreturn]] void launch_with_layer(std::vector<std::string> command, Variables variables);
+
+}  // namespace visor

@@ -1,0 +1,64 @@
+#include <unistd.h>
+
+#include <cstdlib>
+#include <stdexcept>
+#include <system_error>
+
+#include "profiler/run/launch.hpp"
+
+namespace visor {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path layer_data_folder() {
+    fs::path folder = (fs::read_symlink("/proc/self/exe").parent_path() / VISOR_DATA_FROM_PROGRAM).lexically_normal();
+    const fs::path manifest = folder / "vulkan/implicit_layer.d/visor_layer.json";
+    if (!fs::exists(manifest)) {
+        throw std::runtime_error("the Vulkan layer is missing: there is no " + manifest.string() +
+                                 ". Keep this program in the tree that it was built or installed in");
+    }
+    if (folder.string().find(':') != std::string::npos) {
+        throw std::runtime_error("the Vulkan loader cannot search " + folder.string() + ", whose path has a colon");
+    }
+    return folder;
+}
+
+// As an implicit layer in a data folder, Visor needs none of the VK_ variables, so the user's own keep
+// their meaning. It also lies above every explicit layer, validation among them.
+std::string data_folders_with_layer() {
+    const char* given = std::getenv("XDG_DATA_DIRS");
+    const bool is_set = given != nullptr && *given != '\0';
+    return layer_data_folder().string() + ":" + (is_set ? given : "/usr/local/share:/usr/share");
+}
+
+}  // namespace
+
+void check_writable(const fs::path& path) {
+    int error = 0;
+    if (fs::is_directory(path)) {
+        error = EISDIR;
+    } else if (access((fs::exists(path) ? path : path.parent_path() / ".").c_str(), W_OK) != 0) {
+        error = errno;
+    }
+    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
+}
+
+void launch_with_layer(std::vector<std::string> command, Variables variables) {
+    variables["XDG_DATA_DIRS"] = data_folders_with_layer();
+    for (const auto& [name, value] : variables) {
+        setenv(name.c_str(), value.c_str(), 1);
+    }
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (std::string& argument : command) {
+        arguments.push_back(argument.data());
+    }
+    arguments.push_back(nullptr);
+    // With no process in between, signals, debuggers and launchers deal with the game itself.
+    execvp(arguments[0], arguments.data());
+    const int error = errno;
+    throw std::system_error(error, std::generic_category(), "cannot start \"" + command[0] + "\"");
+}
+
+}  // namespace visor

@@ -1,0 +1,133 @@
+#include "profiler/run/run_command.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <CLI/App.hpp>
+
+#include "client/log.hpp"
+#include "profiler/run/launch.hpp"
+
+namespace visor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each check returns what is wrong with a value, or nothing.
+
+std::string check_overlay(const std::string& value) {
+    return value == "hidden" || value == "hud" || value == "timeline" ? "" : "expected hidden, hud or timeline";
+}
+
+template <typename Number>
+std::string check_number(const std::string& value, Number least, Number most) {
+    Number number{};
+    const char* const end = value.data() + value.size();
+    const auto parsed = std::from_chars(value.data(), end, number);
+    if (parsed.ec == std::errc() && parsed.ptr == end && number >= least && number <= most) return "";
+    return fmt::format("expected a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
+}
+
+std::string check_path(const std::string& value) {
+    return value.empty() ? "expected a path" : "";
+}
+
+std::string check_keys(const std::string& value) {
+    return value.empty() ? "expected keys" : "";
+}
+
+struct Flag {
+    const char* name;
+    const char* value_name;
+    const char* variable;
+    const char* meaning;
+    std::string (*check)(const std::string& value);
+};
+
+constexpr std::array flags{
+    Flag{"--overlay", "MODE", "VISOR_OVERLAY", "What shows at start: hidden, hud (the default) or timeline",
+         check_overlay},
+    Flag{"--history-mb", "N", "VISOR_HISTORY_MB", "Budget for the history",
+         [](const std::string& value) { return check_number(value, 4, 65'536); }},
+    Flag{"--pool-mb", "N", "VISOR_POOL_MB", "Room for events that are yet to be collected",
+         [](const std::string& value) { return check_number(value, 1, 1'024); }},
+    Flag{"--frame-budget-ms", "MS", "VISOR_FRAME_BUDGET_MS", "Longer frames are drawn as over budget",
+         [](const std::string& value) { return check_number(value, 0.1, 10'000.0); }},
+    Flag{"-o,--output", "FILE", "VISOR_OUTPUT", "Write the whole run to this file as it happens", check_path},
+    Flag{"--capture-dir", "FOLDER", "VISOR_CAPTURE_DIR", "Where saved histories go", check_path},
+    Flag{"--keys", "KEYS", "VISOR_KEYS", "Hotkeys, such as cycle=F7,inspect=Shift+F7,save=F6", check_keys},
+};
+
+// Paths are made absolute, since launchers change folder before they start the game.
+Variables variables_from(const CLI::App& run) {
+    Variables variables;
+    const char* overlay = std::getenv("VISOR_OVERLAY");
+    if (overlay == nullptr || *overlay == '\0') variables["VISOR_OVERLAY"] = "hud";
+    for (const Flag& flag : flags) {
+        const CLI::Option* option = run.get_option(CLI::detail::split_names(flag.name).back());
+        if (option->empty()) continue;
+        const std::string& value = option->results().front();
+        variables[flag.variable] = flag.check == check_path ? fs::absolute(value).string() : value;
+    }
+    return variables;
+}
+
+// Better now than after an hour of play.
+void check_destinations(const Variables& variables) {
+    if (const auto output = variables.find("VISOR_OUTPUT"); output != variables.end()) check_writable(output->second);
+    if (const auto folder = variables.find("VISOR_CAPTURE_DIR"); folder != variables.end()) {
+        std::error_code error;
+        fs::create_directories(folder->second, error);
+        if (error) throw std::system_error(error, "cannot make the folder " + folder->second);
+    }
+}
+
+// The game's arguments are the parser's leftovers: as values, it would split those such as "[1,2]".
+std::vector<std::string> game_command(const CLI::App& run) {
+    std::vector<std::string> command = run.remaining();
+    if (command.empty()) {
+        command.emplace_back();
+    } else if (command.front() != "--") {
+        throw CLI::ValidationError(fmt::format(
+            "\"{}\" is not a flag of visor run. Put the game and its arguments after --", printable(command.front())));
+    }
+    command.front() = run.get_option("GAME")->results().front();
+    return command;
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app, int& exit_status) {
+    // Otherwise a game's argument that is also the name of a command would start that command.
+    app.require_subcommand(app.get_require_subcommand_min(), 1);
+    CLI::App* run = app.add_subcommand("run", "Start a Vulkan game with the overlay: visor run [flags] -- GAME ARGS");
+    run->prefix_command();
+    run->footer("F7 cycles the overlay, Shift+F7 inspects it with the mouse, F6 saves the history.");
+    for (const Flag& flag : flags) {
+        const auto check = [&flag](const std::string& value) {
+            const std::string fault = flag.check(value);
+            return fault.empty() ? fault : fmt::format("{}, not \"{}\"", fault, printable(value));
+        };
+        run->add_option(flag.name)
+            ->description(fmt::format("{} [{}]", flag.meaning, flag.variable))
+            ->type_name(flag.value_name)
+            ->check(check);
+    }
+    run->add_option("GAME")->description("The program to start, then its arguments")->required();
+    run->callback([run, &exit_status] {
+        std::vector<std::string> command = game_command(*run);
+        try {
+            Variables variables = variables_from(*run);
+            check_destinations(variables);
+            launch_with_layer(std::move(command), std::move(variables));
+        } catch (const std::runtime_error& error) {
+            log_line(printable(error.what()));
+            exit_status = 1;
+        }
+    });
+}
+
+}  // namespace visor
