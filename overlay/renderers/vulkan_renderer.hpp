@@ -1,0 +1,51 @@
+// Records Dear ImGui's draw data into a pass that someone else has begun. It never submits or waits.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "overlay/renderers/vulkan_pipeline.hpp"
+#include "overlay/renderers/vulkan_textures.hpp"
+
+namespace visor {
+
+// One thread at a time. A failed Vulkan call throws std::runtime_error, with nothing recorded.
+// When it is destroyed, none of its draws may be in flight.
+class VulkanRenderer {
+public:
+    // `device` must outlive it.
+    VulkanRenderer(const RenderDevice& device, const RenderTarget& target);
+
+    // Earlier draws may be in flight.
+    void set_target(const RenderTarget& target);
+
+    // `data` covers the whole attachment, and its coordinates are pixels. Returns whether anything
+    // was recorded; only then does the call count towards the target's frames_in_flight.
+    bool draw(VkCommandBuffer commands, const ImDrawData& data);
+
+private:
+    using Pipeline = std::shared_ptr<const DeviceObject<VkPipeline>>;
+
+    // All that one draw's commands refer to.
+    struct Frame {
+        std::uint64_t free_from = 0;  // the number of the first draw at which it has surely finished
+        MappedBuffer geometry;        // vertices, then indices
+        Pipeline pipeline;
+        VulkanTextures textures;
+    };
+
+    Frame& free_frame();
+    void bind(VkCommandBuffer commands, const ImDrawData& data, const Frame& frame) const;
+    void draw_lists(VkCommandBuffer commands, const ImDrawData& data) const;
+
+    const RenderDevice& device_;
+    RenderTarget target_;
+    ShaderLayout layout_;
+    Pipeline pipeline_;
+    VulkanTextures textures_;
+    std::vector<Frame> frames_;
+    std::uint64_t draws_ = 0;
+};
+
+}  // namespace visor
