@@ -6,8 +6,10 @@ namespace visor {
 namespace {
 
 // The part of video memory that the CPU can reach is often small, so a full heap is not the end.
-DeviceObject<VkDeviceMemory> allocate(const RenderDevice& device, const VkMemoryRequirements& needs, bool prefer_local) {
-    constexpr VkMemoryPropertyFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+DeviceObject<VkDeviceMemory> allocate(const RenderDevice& device, const VkMemoryRequirements& needs,
+                                      bool prefer_local) {
+    constexpr VkMemoryPropertyFlags mappable =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (const bool local : {prefer_local, !prefer_local}) {
         for (std::uint32_t type = 0; type < device.memory.memoryTypeCount; ++type) {

@@ -37,7 +37,8 @@ constexpr VkPipelineVertexInputStateCreateInfo vertex_input{
     .pVertexAttributeDescriptions = vertex_attributes};
 
 constexpr VkPipelineInputAssemblyStateCreateInfo triangles{
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+    .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
 
 constexpr VkPipelineViewportStateCreateInfo one_viewport{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
@@ -45,7 +46,8 @@ constexpr VkPipelineViewportStateCreateInfo one_viewport{
 constexpr VkPipelineRasterizationStateCreateInfo both_faces{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
 
-constexpr VkPipelineDepthStencilStateCreateInfo no_depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
+constexpr VkPipelineDepthStencilStateCreateInfo no_depth{
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
 
 constexpr VkPipelineColorBlendAttachmentState over{
     .blendEnable = VK_TRUE,
@@ -53,7 +55,8 @@ constexpr VkPipelineColorBlendAttachmentState over{
     .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
     .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
     .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-    .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+    .colorWriteMask =
+        VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
 constexpr VkPipelineColorBlendStateCreateInfo blending{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1, .pAttachments = &over};
 
@@ -65,7 +68,8 @@ constexpr VkPipelineDynamicStateCreateInfo any_size{.sType = VK_STRUCTURE_TYPE_P
 DeviceObject<VkShaderModule> make_shader(const RenderDevice& device, std::span<const std::uint32_t> code) {
     const VkShaderModuleCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()};
-    return {device.handle, device.table.vkCreateShaderModule, device.table.vkDestroyShaderModule, info, "vkCreateShaderModule"};
+    return {device.handle, device.table.vkCreateShaderModule, device.table.vkDestroyShaderModule, info,
+            "vkCreateShaderModule"};
 }
 
 }  // namespace
@@ -75,7 +79,8 @@ ShaderLayout::ShaderLayout(const RenderDevice& device) {
     const VkDescriptorSetLayoutBinding texels{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
     const VkDescriptorSetLayoutCreateInfo set{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &texels};
-    texture = {device.handle, vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout, set, "vkCreateDescriptorSetLayout"};
+    texture = {device.handle, vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout, set,
+               "vkCreateDescriptorSetLayout"};
 
     const VkPushConstantRange constants{DrawConstants::stages, 0, sizeof(DrawConstants)};
     const VkPipelineLayoutCreateInfo whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -86,14 +91,18 @@ ShaderLayout::ShaderLayout(const RenderDevice& device) {
     pipeline = {device.handle, vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout, whole, "vkCreatePipelineLayout"};
 }
 
-DeviceObject<VkPipeline> make_pipeline(const RenderDevice& device, const ShaderLayout& layout, const RenderTarget& target) {
+DeviceObject<VkPipeline> make_pipeline(const RenderDevice& device, const ShaderLayout& layout,
+                                       const RenderTarget& target) {
     const auto vertex = make_shader(device, vertex_code);
     const auto fragment = make_shader(device, fragment_code);
     const ColorEncoding encoding = color_encoding(target);
-    const VkSpecializationInfo specialization{std::size(encoding_entries), encoding_entries, sizeof encoding, &encoding};
+    const VkSpecializationInfo specialization{std::size(encoding_entries), encoding_entries, sizeof encoding,
+                                              &encoding};
     const VkPipelineShaderStageCreateInfo stages[] = {
-        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_VERTEX_BIT, vertex.get(), "main"},
-        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get(), "main", &specialization},
+        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_VERTEX_BIT, vertex.get(),
+         "main"},
+        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get(),
+         "main", &specialization},
     };
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = target.samples};

@@ -22,6 +22,7 @@ struct ShaderLayout {
     DeviceObject<VkPipelineLayout> pipeline;
 };
 
-DeviceObject<VkPipeline> make_pipeline(const RenderDevice& device, const ShaderLayout& layout, const RenderTarget& target);
+DeviceObject<VkPipeline> make_pipeline(const RenderDevice& device, const ShaderLayout& layout,
+                                       const RenderTarget& target);
 
 }  // namespace visor

@@ -29,7 +29,9 @@ void write_geometry(const RenderDevice& device, const ImDrawData& data, MappedBu
 
 VkRect2D scissor_for(const ImVec4& clip, const ImVec2& size) {
     // Written so that NaN gives 0.
-    const auto pixel = [](float at, float limit) { return at > 0 ? static_cast<std::int32_t>(std::min(at, limit)) : 0; };
+    const auto pixel = [](float at, float limit) {
+        return at > 0 ? static_cast<std::int32_t>(std::min(at, limit)) : 0;
+    };
     const VkOffset2D from{pixel(clip.x, size.x), pixel(clip.y, size.y)};
     return {from,
             {static_cast<std::uint32_t>(std::max(pixel(clip.z, size.x) - from.x, 0)),
@@ -97,8 +99,10 @@ void VulkanRenderer::draw_lists(VkCommandBuffer commands, const ImDrawData& data
             const VulkanTexture* texture = find_texture(textures_, command.GetTexID());
             if (!texture) continue;
             if (texture != bound) {
-                const DrawConstants constants{{2 / data.DisplaySize.x, 2 / data.DisplaySize.y}, {texture->width, texture->height}};
-                vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &texture->set, 0, nullptr);
+                const DrawConstants constants{{2 / data.DisplaySize.x, 2 / data.DisplaySize.y},
+                                              {texture->width, texture->height}};
+                vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &texture->set, 0,
+                                           nullptr);
                 vk.vkCmdPushConstants(commands, layout, DrawConstants::stages, 0, sizeof constants, &constants);
                 bound = texture;
             }

@@ -22,7 +22,8 @@ void copy_texels(const ImTextureData& source, int x, int y, int width, int heigh
     }
 }
 
-void mirror_texture(const RenderDevice& device, VkDescriptorSetLayout layout, ImTextureData& source, VulkanTextures& copies) {
+void mirror_texture(const RenderDevice& device, VkDescriptorSetLayout layout, ImTextureData& source,
+                    VulkanTextures& copies) {
     VulkanTexture* copy = source.Status == ImTextureStatus_WantCreate ? nullptr : find_texture(copies, source.TexID);
     if (!copy) {
         copy = copies.emplace_back(std::make_shared<VulkanTexture>(device, layout, source)).get();
@@ -48,8 +49,10 @@ VulkanTexture::VulkanTexture(const RenderDevice& device, VkDescriptorSetLayout l
 
     const VolkDeviceTable& vk = device.table;
     const VkDescriptorPoolSize one_buffer{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
-    const VkDescriptorPoolCreateInfo pool_info{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &one_buffer};
+    const VkDescriptorPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                               .maxSets = 1,
+                                               .poolSizeCount = 1,
+                                               .pPoolSizes = &one_buffer};
     pool = {device.handle, vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool, pool_info, "vkCreateDescriptorPool"};
 
     const VkDescriptorSetAllocateInfo set_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
