@@ -1,0 +1,214 @@
+#include "client/gpu/timer.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+namespace visor::gpu {
+namespace {
+
+constexpr std::int64_t calibration_interval_ns = 250'000'000;
+// Until a submit is this old, missing results mean that the GPU has yet to get there.
+constexpr std::int64_t overdue_ns = 100'000'000;
+
+}  // namespace
+
+Timer::Timer(Sink& sink, QueryDriver& driver, std::uint32_t max_zones)
+    : sink_(sink), driver_(driver), book_(max_zones) {}
+
+std::uint32_t Timer::add_queue(GpuContextInfo info) {
+    const std::lock_guard lock(mutex_);
+    queues_.emplace_back(sink_, std::move(info));
+    calibrated_at_.reset();
+    return static_cast<std::uint32_t>(queues_.size() - 1);
+}
+
+std::optional<ZoneBook::Begun> Timer::begin(Commands commands, Mark mark) {
+    if (const auto begun = book_.begin(commands, mark)) return begun;
+    // Finished submits may be holding slots. One look for each buffer is enough.
+    if (!book_.has_untimed(commands)) {
+        if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) collect_locked();
+        if (const auto begun = book_.begin(commands, mark)) return begun;
+    }
+    book_.count_untimed(commands);
+    warn_once(warned_full_,
+              "out of GPU queries, so zones are being lost: raise max_zones, and discard command buffers "
+              "that are freed or never submitted");
+    return std::nullopt;
+}
+
+void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter) {
+    QueryList list = book_.submit(buffers);
+    const std::lock_guard lock(mutex_);
+    collect_locked();
+    if (list.queries.empty() && list.untimed == 0) return;
+
+    Execution& execution = queues_[queue].executions.emplace_back(Execution{queue, {sink_.now(), submitter}, list.untimed});
+    awaiting_.store(true, std::memory_order_relaxed);
+    execution.samples.reserve(list.queries.size());
+    for (Query& query : list.queries) {
+        execution.samples.push_back({std::move(query)});
+    }
+    const std::vector<SlotRange> slots = awaited_slots(execution);
+    const bool in_flight = claim_slots(execution);
+    try {
+        if (!slots.empty()) execution.ticket = driver_.reset(queue, slots, in_flight);
+    } catch (const std::runtime_error& error) {
+        warn_once(warned_driver_, std::string("GPU zones are being lost: ") + error.what());
+        abandon(execution);
+    }
+}
+
+std::vector<SlotRange> Timer::awaited_slots(const Execution& execution) {
+    std::vector<std::uint32_t> slots;
+    slots.reserve(execution.samples.size());
+    for (const Sample& sample : execution.samples) {
+        if (sample.awaited) slots.push_back(sample.query.slot());
+    }
+    std::ranges::sort(slots);
+    std::vector<SlotRange> ranges;
+    for (const std::uint32_t slot : slots) {
+        if (ranges.empty() || slot > ranges.back().first + ranges.back().count) ranges.push_back({slot});
+        ranges.back().count = slot + 1 - ranges.back().first;
+    }
+    return ranges;
+}
+
+// Returns whether an earlier run of the same buffer is still in flight. Its results would be
+// overwritten at a moment that cannot be known, so they are given up.
+bool Timer::claim_slots(Execution& execution) {
+    bool in_flight = false;
+    bool repeated = false;
+    const Execution* polled = &execution;
+    for (Sample& sample : execution.samples) {
+        const std::uint32_t slot = sample.query.slot();
+        if (slot >= readers_.size()) readers_.resize(slot + 1);
+        Reader& reader = readers_[slot];
+        if (reader.execution == &execution) {
+            repeated = true;
+        } else if (reader.execution != nullptr && reader.execution != polled) {
+            polled = reader.execution;
+            poll(*reader.execution);
+        }
+        if (reader.sample != nullptr) {
+            in_flight = true;
+            settle(*reader.sample, std::nullopt);
+        }
+        reader = {&execution, &sample};
+    }
+    if (repeated) {
+        warn_once(warned_twice_, "a command buffer with GPU zones runs twice in one submit, whose zones are lost");
+        execution.spoilt = true;
+    }
+    return in_flight;
+}
+
+void Timer::settle(Sample& sample, std::optional<std::uint64_t> timestamp) {
+    sample.timestamp = timestamp;
+    sample.awaited = false;
+    readers_[sample.query.slot()] = {};
+}
+
+void Timer::abandon(Execution& execution) {
+    for (Sample& sample : execution.samples) {
+        if (sample.awaited) settle(sample, std::nullopt);
+    }
+}
+
+// Reads what is ready, and returns whether nothing more is awaited.
+bool Timer::poll(Execution& execution) {
+    const std::vector<SlotRange> ranges = awaited_slots(execution);
+    if (ranges.empty()) return true;
+    try {
+        if (!driver_.has_reset(execution.queue, execution.ticket)) return false;
+        bool complete = true;
+        std::vector<std::optional<std::uint64_t>> timestamps;
+        for (const SlotRange range : ranges) {
+            timestamps.assign(range.count, std::nullopt);
+            driver_.read(range.first, timestamps);
+            for (std::uint32_t i = 0; i < range.count; ++i) {
+                complete = complete && timestamps[i].has_value();
+                if (timestamps[i]) settle(*readers_[range.first + i].sample, timestamps[i]);
+            }
+        }
+        return complete;
+    } catch (const std::runtime_error& error) {
+        warn_once(warned_driver_, std::string("GPU zones are being lost: ") + error.what());
+        abandon(execution);
+        return true;
+    }
+}
+
+// If a later submit has run, the oldest's missing timestamps will never come: its submit failed,
+// or one of its buffers had been recorded afresh without a word to us.
+bool Timer::was_overtaken(Queue& queue, OsTime now) {
+    if (raw(now) - raw(queue.executions.front().submit.time) < overdue_ns) return false;
+    return std::any_of(queue.executions.begin() + 1, queue.executions.end(), [&](Execution& later) {
+        poll(later);
+        return std::ranges::any_of(later.samples, [](const Sample& sample) { return sample.timestamp.has_value(); });
+    });
+}
+
+void Timer::retire_oldest(Queue& queue) {
+    Execution& oldest = queue.executions.front();
+    poll(oldest);
+    abandon(oldest);
+    const Execution execution = std::move(oldest);
+    queue.executions.pop_front();
+    queue.pairing.begin_submit(execution.submit, execution.untimed);
+    for (const Sample& sample : execution.samples) {
+        queue.pairing.add(sample.query, execution.spoilt ? std::nullopt : sample.timestamp);
+    }
+    queue.pairing.end_submit();
+}
+
+void Timer::calibrate(OsTime now) {
+    if (calibrated_at_ && raw(now) - raw(*calibrated_at_) < calibration_interval_ns) return;
+    calibrated_at_ = now;
+    // The first reading pays for cold caches, and the clock keeps the sharper one.
+    for (int reading = 0; reading < 2; ++reading) {
+        const OsTime before = sink_.now();
+        const std::optional<std::uint64_t> timestamp = driver_.read_clock();
+        const OsTime after = sink_.now();
+        if (!timestamp) return;
+        for (Queue& queue : queues_) {
+            queue.context.calibrate(*timestamp, before, after);
+        }
+    }
+}
+
+void Timer::collect_locked() {
+    if (!awaiting_.load(std::memory_order_relaxed)) return;
+    const OsTime now = sink_.now();
+    calibrate(now);
+    bool awaiting = false;
+    for (Queue& queue : queues_) {
+        while (!queue.executions.empty() && (poll(queue.executions.front()) || was_overtaken(queue, now))) {
+            retire_oldest(queue);
+        }
+        awaiting = awaiting || !queue.executions.empty();
+    }
+    awaiting_.store(awaiting, std::memory_order_relaxed);
+}
+
+void Timer::collect() {
+    const std::lock_guard lock(mutex_);
+    collect_locked();
+}
+
+void Timer::finish() {
+    const std::lock_guard lock(mutex_);
+    collect_locked();
+    for (Queue& queue : queues_) {
+        while (!queue.executions.empty()) {
+            retire_oldest(queue);
+        }
+        queue.pairing.finish();
+    }
+}
+
+void Timer::warn_once(std::atomic<bool>& warned, std::string_view text) {
+    if (!warned.exchange(true, std::memory_order_relaxed)) sink_.warn(text);
+}
+
+}  // namespace visor::gpu
