@@ -1,0 +1,68 @@
+#include "plugin/overlay/input.hpp"
+
+#include <atomic>
+
+#include "client/log.hpp"
+#include "plugin/overlay/process_overlay.hpp"
+
+namespace visor {
+namespace {
+
+std::atomic<bool> game_has_fed{false};
+
+// Returns what `feed` does, or false if the event is not to be heeded.
+template <typename Feed>
+bool with_controls(Host host, Feed feed) {
+    if (host == Host::game) {
+        game_has_fed.store(true, std::memory_order_relaxed);
+    } else if (game_feeds_input()) {
+        return false;
+    }
+    return guarded([&] {
+        const LockedControls controls;
+        return controls && feed(controls);
+    });
+}
+
+}  // namespace
+
+bool game_feeds_input() {
+    return game_has_fed.load(std::memory_order_relaxed);
+}
+
+bool feed_key(Host host, std::uint32_t key, bool down, std::uint32_t modifiers) {
+    bool save = false;
+    const bool taken = with_controls(host, [&](const LockedControls& controls) {
+        const bool took = controls->key(key, down, modifiers);
+        save = controls->take_save_request();
+        return took;
+    });
+    if (save) visor_save(nullptr);
+    return taken;
+}
+
+bool feed_text(Host host, std::string_view text) {
+    return with_controls(host, [&](const LockedControls& controls) { return controls->text(text); });
+}
+
+bool feed_mouse_move(Host host, float x, float y, float width, float height) {
+    return with_controls(host,
+                         [&](const LockedControls& controls) { return controls->mouse_move(x, y, width, height); });
+}
+
+bool feed_mouse_button(Host host, std::uint32_t button, bool down) {
+    return with_controls(host, [&](const LockedControls& controls) { return controls->mouse_button(button, down); });
+}
+
+bool feed_mouse_wheel(Host host, float right, float up) {
+    return with_controls(host, [&](const LockedControls& controls) { return controls->mouse_wheel(right, up); });
+}
+
+void feed_focus_lost(Host host) {
+    with_controls(host, [](const LockedControls& controls) {
+        controls->focus_lost();
+        return false;
+    });
+}
+
+}  // namespace visor

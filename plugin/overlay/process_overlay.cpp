@@ -1,0 +1,194 @@
+#include "plugin/overlay/process_overlay.hpp"
+
+#include <atomic>
+#include <utility>
+
+#include "client/clock.hpp"
+#include "client/log.hpp"
+#include "client/recorder.hpp"
+#include "overlay/overlay.hpp"
+#include "plugin/overlay/input.hpp"
+#include "plugin/session.hpp"
+
+namespace visor {
+namespace {
+
+struct Attachment {
+    std::shared_ptr<const Session> session;
+    Controls controls;
+};
+
+// A stop calls detach() with the session's own lock held, so the session is never asked for anything
+// under these two. ui_mutex is taken first. The pointers own; they are raw so that exit destroys nothing.
+std::mutex ui_mutex;
+Overlay* ui = nullptr;
+std::uint64_t shown_notice = 0;
+
+std::mutex controls_mutex;
+Attachment* attachment = nullptr;
+std::uint64_t stops = 0;
+
+std::atomic<bool> ui_awake{false};  // it has not been told that it is hidden
+std::atomic<float> ui_scale{0};
+std::atomic<int> game_claims{0};
+std::atomic<int> layer_claims{0};
+constinit thread_local bool holds_ui = false;
+
+class UiLock {
+public:
+    UiLock() { holds_ui = true; }
+    ~UiLock() { holds_ui = false; }
+
+private:
+    std::lock_guard<std::mutex> lock_{ui_mutex};
+};
+
+void detach() {
+    // The game has called exit() from a callback inside a draw, as some do on a validation error.
+    if (holds_ui) return;
+    const UiLock lock;
+    delete std::exchange(ui, nullptr);
+    const std::lock_guard controls_lock(controls_mutex);
+    delete std::exchange(attachment, nullptr);
+    ++stops;
+}
+
+// `lock` holds controls_mutex before and after, but not throughout.
+void attach(std::unique_lock<std::mutex>& lock) {
+    const std::uint64_t stops_before = stops;
+    lock.unlock();
+    [[maybe_unused]] static const bool watching_stops = (call_at_stop(detach), true);
+    std::shared_ptr<const Session> session = current_session();
+    lock.lock();
+    if (!session || attachment || stops != stops_before) return;
+
+    const ParsedHotkeys keys = parse_hotkeys(session->settings.keys);
+    for (const std::string& problem : keys.problems) {
+        log_line("keys (VISOR_KEYS): " + problem);
+    }
+    const Controls controls(session->settings.overlay, keys.hotkeys);
+    attachment = new Attachment{std::move(session), controls};
+}
+
+std::atomic<int>& claims_of(Host host) {
+    return host == Host::game ? game_claims : layer_claims;
+}
+
+struct Deliver {
+    Overlay& to;
+    const Display& display;
+
+    void operator()(const ui_event::Move& move) const {
+        to.move_mouse(move.x * static_cast<float>(display.width), move.y * static_cast<float>(display.height));
+    }
+    void operator()(const ui_event::Button& button) const { to.press_mouse(button.button, button.down); }
+    void operator()(const ui_event::Wheel& wheel) const { to.turn_wheel(wheel.right, wheel.up); }
+    void operator()(const ui_event::Key& key) const { to.press_key(key.key, key.down); }
+    void operator()(const ui_event::Text& text) const { to.type_text(text.utf8); }
+    void operator()(const ui_event::ReleaseAll& /*all*/) const { to.release_input(); }
+};
+
+// Makes the UI if need be and brings it up to date with the controls. False if there is nothing to show.
+bool prepare_ui(const Display& display, const Notice& notice) {
+    std::unique_lock lock(controls_mutex);
+    if (!attachment || !attachment->controls.shown()) return false;
+    Controls& controls = attachment->controls;
+    const VisorOverlayMode mode = controls.mode();
+    const bool inspecting = controls.inspecting();
+    const std::vector<UiEvent> events = controls.take_events();
+    lock.unlock();
+
+    // ui_mutex keeps the attachment alive, and neither its session nor its hotkeys change.
+    if (!ui) {
+        const Hotkeys& keys = controls.hotkeys();
+        ui = new Overlay(attachment->session->history);
+        ui->set_hotkey_names({chord_name(keys.cycle), chord_name(keys.inspect), chord_name(keys.save)});
+    }
+    ui_awake = true;
+    if (ui->mode() != mode) ui->set_mode(mode);
+    if (ui->inspecting() != inspecting) ui->set_inspecting(inspecting);
+    // Only a game that knows of Visor shows the system's cursor for it.
+    ui->set_draws_cursor(!game_feeds_input());
+    for (const UiEvent& event : events) {
+        std::visit(Deliver{*ui, display}, event);
+    }
+    if (notice.serial > shown_notice) {
+        shown_notice = notice.serial;
+        ui->show_notice(notice.text, notice.is_problem);
+    }
+    return true;
+}
+
+// Returns whether the user asked for a save.
+bool take_ui_requests() {
+    const OverlayRequests requests = ui->take_requests();
+    const std::lock_guard lock(controls_mutex);
+    attachment->controls.set_text_field_active(ui->wants_text());
+    if (requests.leave_inspect) attachment->controls.set_inspecting(false);
+    return requests.save;
+}
+
+// A hidden UI is not built, but must still hear of it to let go of the history that it froze.
+void rest_ui() {
+    const UiLock lock;
+    ui_awake = false;
+    if (!ui) return;
+    ui->set_inspecting(false);
+    ui->set_mode(VISOR_OVERLAY_HIDDEN);
+}
+
+}  // namespace
+
+LockedControls::LockedControls() {
+    // Also false in a forked child, where the lock may be held for ever.
+    if (!is_recording()) return;
+    lock_ = std::unique_lock(controls_mutex);
+    if (!attachment) attach(lock_);
+    if (!attachment) return;
+    controls_ = &attachment->controls;
+    controls_->set_drawable(game_claims + layer_claims > 0);
+}
+
+DrawingClaim::DrawingClaim(Host host) : host_(host) {
+    ++claims_of(host_);
+}
+
+DrawingClaim::~DrawingClaim() {
+    --claims_of(host_);
+}
+
+bool DrawingClaim::wanted() const {
+    if (host_ == Host::layer && game_claims > 0) return false;
+    {
+        const LockedControls controls;
+        if (!controls) return false;
+        if (controls->shown()) return true;
+    }
+    if (ui_awake) rest_ui();
+    return false;
+}
+
+bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&)>& render) {
+    if (!LockedControls()) return false;
+    const OsTime start = read_os_time();
+    const Display display{width, height, ui_scale};
+    const Notice notice = latest_notice();
+    bool recorded = false;
+    bool save = false;
+    {
+        const UiLock lock;
+        if (!prepare_ui(display, notice)) return false;
+        const ImDrawData* data = ui->build(display, start);
+        save = take_ui_requests();
+        recorded = data && render(*data);
+        ui->add_render_cost(raw(read_os_time()) - raw(start));
+    }
+    if (save) visor_save(nullptr);
+    return recorded;
+}
+
+void set_overlay_scale(float scale) {
+    ui_scale = scale;
+}
+
+}  // namespace visor
