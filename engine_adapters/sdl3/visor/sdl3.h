@@ -110,6 +110,7 @@ static inline void visor_sdl3_update(SDL_Window* window) {
     const Sint64 before = SDL_GetNumberProperty(properties, "visor.borrowed", 0);
     const Sint64 after = visor_detail_sdl3_lend_text(window, visor_detail_sdl3_lend_cursor(window, before));
     if (after != before) SDL_SetNumberProperty(properties, "visor.borrowed", after);
+    visor_input_text(""); /* Visor's layer, if it is loaded, now leaves the input to the game */
 }
 
 #endif

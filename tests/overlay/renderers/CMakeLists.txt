@@ -1,0 +1,6 @@
+add_library(visor_test_swapchain STATIC driver_spy.cpp offscreen_swapchain.cpp)
+visor_own_code(visor_test_swapchain)
+target_link_libraries(visor_test_swapchain PUBLIC visor_headers visor_volk visor_test_desktop)
+
+visor_add_tests(renderer_tests SOURCES vulkan_renderer_test.cpp
+    LIBRARIES visor_vulkan_renderer visor_test_swapchain visor_test_vulkan visor_client)

@@ -1,0 +1,1 @@
+visor_add_tests(controls_tests SOURCES controls_test.cpp LIBRARIES visor_controls)
