@@ -1,1 +1,2 @@
 add_subdirectory(vulkan_layer)
+add_subdirectory(overlay)
