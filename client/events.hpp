@@ -21,6 +21,7 @@ using Word = std::uint64_t;
 
 // Longer texts are cut.
 constexpr std::size_t max_text_bytes = 4096;
+constexpr std::size_t max_thread_name_bytes = 63;
 
 enum class EventType : std::uint8_t {
     time_base,

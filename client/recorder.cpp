@@ -29,7 +29,7 @@ std::atomic<std::uint32_t> categories{~0U};
 struct ThreadState {
     Writer* writer;
     int unrecorded;             // how many reasons there are not to record it
-    std::array<char, 64> name;  // kept here, so that naming a thread needs no memory while dormant
+    std::array<char, max_thread_name_bytes + 1> name;  // kept here, so that naming a thread needs no memory while dormant
 };
 __attribute__((tls_model("initial-exec"))) constinit thread_local ThreadState thread{};
 
@@ -105,6 +105,7 @@ Recorder& start_recording(std::size_t pool_bytes) {
 }
 
 void stop_recording() {
+    if (phase != Phase::recording) return;
     phase = Phase::stopped;
     recorder->writers.stop();
 }

@@ -36,6 +36,7 @@ public:
     template <typename Event>
     bool put(const Event& event, Ticks ticks, std::string_view text = "") {
         if constexpr (type_of<Event> == EventType::fiber) fiber_ = event.fiber;
+        if constexpr (type_of<Event> == EventType::thread_name) name_size_ = text.copy(name_.data(), name_.size());
         const std::size_t words = 1 + words_for(size_of<Event> + text.size());
         const bool fits = cursor + words <= limit && raw(ticks) < __atomic_load_n(&deadline, __ATOMIC_RELAXED);
         if (!fits && !make_room(words, ticks)) {
@@ -94,7 +95,10 @@ private:
     const std::atomic<std::uint64_t>& live_generation_;
     std::uint64_t generation_ = 0;
     Chunk* chunk_;
+    // These outlast a loss, so they are said again after one.
     std::uint64_t fiber_ = 0;
+    std::array<char, max_thread_name_bytes> name_{};
+    std::size_t name_size_ = 0;
     LossEvent loss_{};
     std::atomic<Ticks> loss_start_{};
     std::atomic<std::uint64_t> loss_events_{0};

@@ -104,7 +104,7 @@ struct GpuZone {
 };
 
 struct Frame {
-    std::uint64_t number = 0;  // counts from 0 in its set
+    std::uint64_t number = 0;  // counts from 1 in its set
     Time start = 0;
     Time end = 0;
     Time waited = 0;  // self time of the waiting zones on `track`

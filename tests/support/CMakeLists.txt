@@ -1,6 +1,10 @@
 add_library(visor_test_process STATIC process.cpp)
 visor_own_code(visor_test_process)
 
+add_library(visor_test_recording STATIC synthetic_recording.cpp)
+visor_own_code(visor_test_recording)
+target_link_libraries(visor_test_recording PUBLIC visor_worker)
+
 if(NOT VISOR_SANITIZE)
     add_subdirectory(desktop)
     add_subdirectory(vulkan)

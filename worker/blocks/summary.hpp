@@ -11,6 +11,8 @@
 namespace visor {
 
 struct Summary {
+    static constexpr std::size_t buckets = 40;
+
     std::uint64_t count = 0;
     Time total = 0;
     Time self = 0;
@@ -18,7 +20,7 @@ struct Summary {
     Time max = 0;
     double sum_of_squares = 0;
     // Bucket n counts lengths from 2^n to 2^(n+1) - 1 ns. The first also has 0, the last all longer ones.
-    std::array<std::uint64_t, 40> histogram{};
+    std::array<std::uint64_t, buckets> histogram{};
 
     void add(Time length, Time self_length) {
         ++count;
@@ -27,8 +29,7 @@ struct Summary {
         min = std::min(min, length);
         max = std::max(max, length);
         sum_of_squares += static_cast<double>(length) * static_cast<double>(length);
-        const auto bucket = static_cast<std::size_t>(63 - std::countl_zero(static_cast<std::uint64_t>(length) | 1));
-        ++histogram[std::min(bucket, histogram.size() - 1)];
+        ++histogram[bucket_of(length)];
     }
 
     void add(const Summary& other) {
@@ -41,6 +42,10 @@ struct Summary {
         for (std::size_t bucket = 0; bucket < histogram.size(); ++bucket) {
             histogram[bucket] += other.histogram[bucket];
         }
+    }
+
+    static std::size_t bucket_of(Time length) {
+        return std::min<std::size_t>(63 - std::countl_zero(static_cast<std::uint64_t>(length) | 1), buckets - 1);
     }
 
     Time mean() const { return count == 0 ? 0 : total / static_cast<Time>(count); }

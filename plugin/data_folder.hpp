@@ -1,0 +1,11 @@
+// Where the OS wants a user's own files of a program.
+#pragma once
+
+#include <filesystem>
+
+namespace visor {
+
+// Empty if the user has no home.
+std::filesystem::path user_data_folder();
+
+}  // namespace visor

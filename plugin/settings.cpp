@@ -1,0 +1,96 @@
+#include "plugin/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "client/log.hpp"
+#include "client/text.hpp"
+#include "plugin/data_folder.hpp"
+
+namespace visor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Not for a process that runs with more rights than the user who set it.
+std::string_view variable(const char* name) {
+    return text_of(secure_getenv(name));
+}
+
+void pass_over(const char* name, std::string_view expected) {
+    log_line(fmt::format("{} is ignored: expected {}, not \"{}\"", name, expected, printable(variable(name))));
+}
+
+template <typename Number>
+Number resolve_number(const char* member, Number given, const char* name, Number least, Number most) {
+    const auto fits = [&](Number number) { return number >= least && number <= most; };
+    const std::string expected = fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
+    if (!fits(given)) throw std::invalid_argument(fmt::format("VisorSettings.{}: expected {}, not {}", member, expected, given));
+    const std::string_view text = variable(name);
+    if (text.empty()) return given;
+    Number number{};
+    const auto parsed = std::from_chars(text.begin(), text.end(), number);
+    if (parsed.ec == std::errc() && parsed.ptr == text.end() && fits(number)) return number;
+    pass_over(name, expected);
+    return given;
+}
+
+VisorOverlayMode resolve_overlay(const VisorSettings& given) {
+    constexpr std::array<std::string_view, 3> names{"hidden", "hud", "timeline"};
+    std::uint32_t number = 0;  // C lets an enum hold any value, and C++ does not
+    std::memcpy(&number, &given.overlay, sizeof number);
+    if (number >= names.size()) throw std::invalid_argument(fmt::format("VisorSettings.overlay: {} is no mode", number));
+    const std::string_view text = variable("VISOR_OVERLAY");
+    const auto* const found = std::ranges::find(names, text);
+    if (found != names.end()) return static_cast<VisorOverlayMode>(found - names.begin());
+    if (!text.empty()) pass_over("VISOR_OVERLAY", "hidden, hud or timeline");
+    return given.overlay;
+}
+
+std::string_view resolve_text(const char* given, const char* name) {
+    return variable(name).empty() ? text_of(given) : variable(name);
+}
+
+// Games change their working folder.
+fs::path resolve_path(const char* given, const char* name) {
+    const fs::path path = resolve_text(given, name);
+    return path.empty() ? path : fs::absolute(path);
+}
+
+}  // namespace
+
+VisorSettings default_settings() {
+    const RecordingOptions options;
+    return {sizeof(VisorSettings), VISOR_OVERLAY_HIDDEN, static_cast<std::uint32_t>(options.history_bytes >> 20),
+            static_cast<std::uint32_t>(options.pool_bytes >> 20), 1000.0 / 60};
+}
+
+Settings resolve_settings(const VisorSettings* given) {
+    VisorSettings all = default_settings();
+    if (given != nullptr) {
+        if (given->size < sizeof given->size) {
+            throw std::invalid_argument("VisorSettings.size is not set: begin with visor_default_settings");
+        }
+        std::memcpy(&all, given, std::min<std::size_t>(given->size, sizeof all));
+    }
+    Settings settings;
+    settings.overlay = resolve_overlay(all);
+    settings.history_bytes = std::size_t{resolve_number("history_mb", all.history_mb, "VISOR_HISTORY_MB", 4U, 65'536U)} << 20;
+    settings.pool_bytes = std::size_t{resolve_number("pool_mb", all.pool_mb, "VISOR_POOL_MB", 1U, 1'024U)} << 20;
+    settings.frame_budget =
+        std::llround(resolve_number("frame_budget_ms", all.frame_budget_ms, "VISOR_FRAME_BUDGET_MS", 0.1, 10'000.0) * 1e6);
+    settings.output = resolve_path(all.output, "VISOR_OUTPUT");
+    settings.capture_dir = resolve_path(all.capture_dir, "VISOR_CAPTURE_DIR");
+    if (settings.capture_dir.empty() && !user_data_folder().empty()) {
+        settings.capture_dir = user_data_folder() / "visor" / "captures";
+    }
+    settings.keys = resolve_text(all.keys, "VISOR_KEYS");
+    return settings;
+}
+
+}  // namespace visor

@@ -1,0 +1,67 @@
+// Turns what happens in a recording into blocks, and emits each table before the events that need it.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "worker/blocks/records.hpp"
+#include "worker/blocks/zone_encoder.hpp"
+
+namespace visor {
+
+// For one thread.
+class BlockBuilder {
+public:
+    explicit BlockBuilder(std::function<void(const BlockPtr&)> emit);
+    BlockBuilder(const BlockBuilder&) = delete;
+    BlockBuilder& operator=(const BlockBuilder&) = delete;
+
+    // Ids are given in order, from 0.
+    SiteId add_site(Site site);
+    std::size_t site_count() const { return context_.waiting_sites.size(); }
+
+    // The encoder lasts until end_track().
+    ZoneEncoder& add_track(const Track& track, Time start);
+    void name_track(TrackId id, std::string_view name);
+    // It must have no open zone.
+    void end_track(TrackId id);
+
+    void set_gpu_context(const GpuContextInfo& info);
+
+    void add(SiteId set, const Frame& frame) { add({BlockType::frames, raw(set)}, frame); }
+    void add(GpuContextId context, const GpuZone& zone);
+    void add(SiteId plot, const PlotPoint& point) { add({BlockType::plot, raw(plot)}, point); }
+    void add(Message message) { add({BlockType::messages}, std::move(message)); }
+    void add(const Gap& gap) { add({BlockType::gaps}, gap); }
+
+    // Emits every block that has anything in it.
+    void seal();
+    // Emits the same, with open zones reaching to `now`. Nothing may be added afterwards.
+    void finish(Time now);
+    // Stand-ins for the blocks that are being filled, with open zones reaching to `now`.
+    std::vector<BlockPtr> tails(Time now);
+
+    std::size_t memory_bytes() const;
+
+private:
+    struct OpenTrack {
+        Track track;
+        ZoneEncoder encoder;
+    };
+
+    void add(Series series, Record record);
+    void emit_records(Series series, const RecordEncoder& encoder);
+    void emit_tables();
+
+    std::function<void(const BlockPtr&)> emit_;
+    EncoderContext context_;
+    std::map<TrackId, OpenTrack> tracks_;
+    std::map<GpuContextId, GpuContext> gpu_contexts_;
+    std::map<Series, RecordEncoder> records_;
+
+    std::vector<Site> new_sites_;
+    std::set<TrackId> changed_tracks_;
+    std::set<GpuContextId> changed_gpu_contexts_;
+};
+
+}  // namespace visor

@@ -1,0 +1,40 @@
+// Reads a zone block, one part at a time. Every call throws FormatError if its part is malformed.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "worker/blocks/zone_format.hpp"
+
+namespace visor {
+
+// The block must outlive it.
+class ZoneDecoder {
+public:
+    explicit ZoneDecoder(const Block& block);
+
+    // Those that end in the block, then those still open at its end.
+    std::vector<Zone> edges() const;
+
+    // Of the whole inner zones. Returns false, with no call, if the block has none.
+    bool read_summaries(const std::function<void(SiteId, const Summary&)>& visit) const;
+
+    // In order of time within each depth. Empty unless each of its spans is shorter than `limit`.
+    std::vector<OutlineSpan> outline(Time limit) const;
+
+    // In order of end. The zone is valid during the call.
+    void read_inner_zones(const std::function<void(const Zone&)>& visit) const;
+
+private:
+    std::vector<SiteId> sites() const;
+
+    TimeRange range_;
+    ByteReader rest_;  // the events, once the members below have been read
+    ByteSpan edges_;
+    ByteSpan sites_;
+    ByteSpan summaries_;
+    Time widest_span_;
+    ByteSpan outline_;
+};
+
+}  // namespace visor

@@ -1,0 +1,43 @@
+#include "worker/collector/frame_sets.hpp"
+
+namespace visor {
+
+void FrameSets::add(const FrameEvent& event, const ZoneTrack& track, Time time) {
+    using Kind = FrameEvent::Kind;
+    Set& set = sets_[event.set];
+    if (event.kind == Kind::inferred_mark) {
+        if (game_marks_frames_) return;
+    } else if (event.set == SiteId::none && !game_marks_frames_) {
+        game_marks_frames_ = true;
+        // From a present to the game's mark just after it is no frame.
+        set.open.reset();
+        set.in_step = false;
+    }
+
+    if (event.kind == Kind::begin && set.open) {
+        reports_.report(Fault::missing_frame_end, event.set, track.id(), time);
+    } else if (event.kind == Kind::end && !set.open && set.in_step) {
+        reports_.report(Fault::stray_frame_end, event.set, track.id(), time);
+    } else if (set.open) {
+        close(event.set, set, track, time);
+    }
+    set.open.reset();
+    if (event.kind != Kind::end) set.open = Frame{0, time, time, track.waited(), track.id()};
+    set.in_step = true;
+}
+
+void FrameSets::close(SiteId id, Set& set, const ZoneTrack& track, Time time) {
+    const Frame& open = *set.open;
+    const Time end = std::max(time, open.start);
+    const Time waited = open.track == track.id() ? std::min(track.waited() - open.waited, end - open.start) : 0;
+    builder_.add(id, Frame{++set.count, open.start, end, waited, track.id()});
+}
+
+void FrameSets::forget_open_frames() {
+    for (auto& [id, set] : sets_) {
+        set.open.reset();
+        set.in_step = false;
+    }
+}
+
+}  // namespace visor

@@ -1,0 +1,172 @@
+#include "worker/collector/thread_reader.hpp"
+
+#include "client/text.hpp"
+
+namespace visor {
+namespace {
+
+constexpr bool is_ordered(EventType type) {
+    return type == EventType::fiber || type == EventType::frame || type == EventType::loss;
+}
+
+template <typename Event>
+Event event_at(const Word* head) {
+    Event event;
+    std::memcpy(static_cast<void*>(&event), head + 1, sizeof event);
+    return event;
+}
+
+template <typename Event>
+std::string_view text_at(const Word* head) {
+    return std::string_view(reinterpret_cast<const char*>(head + 1), bytes_after(*head)).substr(Writer::size_of<Event>);
+}
+
+}  // namespace
+
+void ThreadReader::look() {
+    ended_ = writer_.has_ended();
+    writer_.look();
+}
+
+std::optional<Ticks> ThreadReader::read() {
+    for (std::span<const Word> words = writer_.unread(); !words.empty(); words = writer_.unread()) {
+        if (in_recording_) {
+            const std::size_t taken = track().take(words, all_.clock.line(base_));
+            writer_.consume(taken);
+            if (taken == words.size()) continue;
+            words = words.subspan(taken);
+        }
+        const Word word = words.front();
+        if ((word & head_bit) != 0) {
+            if (in_recording_ && is_ordered(type_in(word))) return ticks_of(word);
+            writer_.consume(read_event(words.data()));
+            continue;
+        }
+        if (in_recording_ && (word & end_bit) != 0) {
+            track().end(site_of(word), all_.clock.time_of(ticks_of(word)));
+        } else if (in_recording_) {
+            track().begin(site_of(word), all_.clock.time_of(ticks_of(word)));
+        }
+        writer_.consume(1);
+    }
+    return std::nullopt;
+}
+
+void ThreadReader::pass_ordered_event() {
+    writer_.consume(read_event(writer_.unread().data()));
+}
+
+// Returns its length in words.
+std::size_t ThreadReader::read_event(const Word* head) {
+    const std::size_t words = 1 + words_for(bytes_after(*head));
+    const EventType type = type_in(*head);
+    if (!in_recording_ && type != EventType::time_base) return words;
+    const Time time = all_.clock.time_of(ticks_of(*head));
+    switch (type) {
+        case EventType::time_base:
+            rebase(event_at<TimeBaseEvent>(head));
+            break;
+        case EventType::loss:
+            add_loss(event_at<LossEvent>(head), time);
+            break;
+        case EventType::thread_name:
+            all_.builder.name_track(writer_.track(), text_at<ThreadNameEvent>(head));
+            break;
+        case EventType::zone_text:
+        case EventType::zone_name:
+        case EventType::zone_value:
+        case EventType::zone_color:
+            annotate(type, event_at<ZoneTextEvent>(head), text_at<ZoneTextEvent>(head), time);
+            break;
+        case EventType::fiber:
+            all_.fibers.switch_to(seat_, event_at<FiberEvent>(head).fiber, text_at<FiberEvent>(head), time);
+            break;
+        case EventType::frame:
+            all_.frames.add(event_at<FrameEvent>(head), track(), time);
+            break;
+        case EventType::plot:
+            all_.builder.add(event_at<PlotEvent>(head).plot, PlotPoint{time, event_at<PlotEvent>(head).value});
+            break;
+        case EventType::message:
+            all_.builder.add(Message{time, track().id(), event_at<MessageEvent>(head).severity,
+                                     std::string(text_at<MessageEvent>(head))});
+            break;
+        case EventType::gpu_zone:
+            add_gpu_zone(event_at<GpuZoneEvent>(head));
+            break;
+        case EventType::gpu_loss: {
+            const auto loss = event_at<GpuLossEvent>(head);
+            const Time start = all_.clock.time_of(loss.start);
+            all_.builder.add(Gap{start, std::max(start, all_.clock.time_of(loss.end)), {}, loss.context, loss.zones});
+            break;
+        }
+        case EventType::refusal:
+            all_.reports.report(Fault::too_many_sites, SiteId::none, track().id(), time);
+            all_.refused.start = all_.refused.events++ == 0 ? time : std::min(time, all_.refused.start);
+            all_.refused.end = std::max(time, all_.refused.end);
+            break;
+    }
+    return words;
+}
+
+void ThreadReader::rebase(const TimeBaseEvent& event) {
+    base_ = event.ticks;
+    in_recording_ = event.generation == all_.generation;
+    if (!in_recording_ || own_) return;
+    own_.emplace(all_.builder, all_.reports, Track{writer_.track(), "", writer_.os_id()}, all_.clock.time_of(base_),
+                 writer_.predates(all_.generation));
+}
+
+void ThreadReader::annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time) {
+    Annotation* const annotation = track().annotation(event.site, time);
+    if (annotation == nullptr) return;
+    if (type == EventType::zone_name) {
+        annotation->name = text;
+    } else if (type == EventType::zone_value) {
+        annotation->value = event.number;
+    } else if (type == EventType::zone_color) {
+        annotation->color = static_cast<std::uint32_t>(event.number);
+    } else if (annotation->text.size() < max_text_bytes) {
+        if (!annotation->text.empty()) annotation->text += '\n';
+        annotation->text += cut_to(max_text_bytes - annotation->text.size(), text);
+    }
+}
+
+void ThreadReader::add_loss(const LossEvent& loss, Time time) {
+    const TimeRange range{std::min(all_.clock.time_of(loss.start), time), time};
+    all_.builder.add(Gap{range.start, range.end, track().id(), {}, loss.events});
+    if ((loss.types & bit_of(EventType::frame)) != 0) all_.frames.forget_open_frames();
+    if ((loss.types & bit_of(EventType::fiber)) == 0) {
+        track().lose(range, loss.closed, loss.opened);
+        return;
+    }
+    // The counts are then sums over several tracks, and say nothing of any one.
+    all_.reports.doubt_nesting();
+    track().lose(range, UINT32_MAX, 0);
+    own_->lose(range, UINT32_MAX, 0);
+    all_.fibers.switch_to(seat_, loss.fiber, "", time);
+    track().lose(range, UINT32_MAX, 0);
+}
+
+void ThreadReader::add_gpu_zone(const GpuZoneEvent& event) {
+    const ClockMap& clock = all_.clock;
+    // An inferred position can lie a little ahead of now. Its length is right all the same.
+    const Time length = std::clamp<Time>(raw(event.end) - raw(event.start), 0, clock.time_of(event.end));
+    const Time end = clock.time_of(event.end);
+    all_.builder.add(event.context, {event.site, end - length, end, std::clamp<Time>(event.self_ns, 0, length),
+                                     event.depth, event.recorded_on, clock.time_of(event.recorded_at),
+                                     event.submitted_on, clock.time_of(event.submitted_at)});
+}
+
+void ThreadReader::finish() {
+    const Time now = all_.clock.now();
+    if (LossEvent loss = writer_.unreported_loss(); loss.events > 0 && own_) {
+        loss.closed = UINT32_MAX;
+        add_loss(loss, now);
+    }
+    if (!ended_ || !own_) return;
+    all_.fibers.switch_to(seat_, 0, "", now);
+    own_->close(now);
+}
+
+}  // namespace visor

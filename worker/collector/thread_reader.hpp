@@ -1,0 +1,68 @@
+// Reads one thread's stream, and hands each event to the part of the collector that it concerns.
+#pragma once
+
+#include "worker/collector/clock_map.hpp"
+#include "worker/collector/fibers.hpp"
+#include "worker/collector/frame_sets.hpp"
+
+namespace visor {
+
+// What the readers of one recording share.
+struct Collection {
+    Collection(WriterSet& writers, const SiteTable& sites, BlockBuilder& blocks, ClockSample origin)
+        : generation(writers.generation()),
+          builder(blocks),
+          clock(origin),
+          reports(sites, blocks),
+          frames(blocks, reports),
+          fibers(writers, blocks, reports) {}
+
+    const std::uint64_t generation;
+    BlockBuilder& builder;
+    ClockMap clock;
+    MarkupReports reports;
+    FrameSets frames;
+    Fibers fibers;
+    Gap refused;  // events whose names did not fit, since the last time that this was stored
+};
+
+class ThreadReader {
+public:
+    ThreadReader(Writer& writer, Collection& collection) : writer_(writer), all_(collection) {}
+    ThreadReader(const ThreadReader&) = delete;
+    ThreadReader& operator=(const ThreadReader&) = delete;
+
+    Writer& writer() const { return writer_; }
+
+    // Fixes how far read() goes.
+    void look();
+    // Reads up to the next event whose order among threads matters, and returns its ticks.
+    std::optional<Ticks> read();
+    // Takes in that event.
+    void pass_ordered_event();
+
+    // Whether the thread has ended and all that it wrote has been read.
+    bool is_spent() { return ended_ && writer_.unread().empty(); }
+    // Accounts for a loss that the thread has not reported, and ends its track if it has ended.
+    void finish();
+
+private:
+    ZoneTrack& track() { return seat_.track() != nullptr ? *seat_.track() : *own_; }
+    Ticks ticks_of(Word word) const { return Ticks{raw(base_) + ticks_after(base_, word)}; }
+
+    std::size_t read_event(const Word* head);
+    void rebase(const TimeBaseEvent& event);
+    void annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time);
+    void add_loss(const LossEvent& loss, Time time);
+    void add_gpu_zone(const GpuZoneEvent& event);
+
+    Writer& writer_;
+    Collection& all_;
+    bool ended_ = false;
+    bool in_recording_ = false;  // the words at hand belong to this recording
+    Ticks base_{};
+    std::optional<ZoneTrack> own_;
+    Fibers::Seat seat_;
+};
+
+}  // namespace visor

@@ -1,0 +1,47 @@
+// The open zones of one thread or fiber, and what becomes of them after wrong markup or a loss.
+#pragma once
+
+#include "worker/collector/markup_reports.hpp"
+
+namespace visor {
+
+class ZoneTrack {
+public:
+    // With `joined_late`, zones may end that began before the recording.
+    ZoneTrack(BlockBuilder& builder, MarkupReports& reports, const Track& track, Time start, bool joined_late);
+
+    TrackId id() const { return id_; }
+    bool has_open_zones() const { return encoder_.depth() > 0; }
+    Time waited() const { return encoder_.waited(); }
+
+    // See ZoneEncoder::take().
+    std::size_t take(std::span<const Word> words, const TickLine& line) {
+        return too_deep_ == 0 ? encoder_.take(words, line) : 0;
+    }
+    void begin(SiteId site, Time time);
+    void end(SiteId site, Time time);
+    // Of the innermost open zone of the site. Null if there is none.
+    Annotation* annotation(SiteId site, Time time);
+
+    // The fiber did not run during `range`.
+    void suspend(TimeRange range) { encoder_.exclude(range); }
+    // During `range`, `closed` of the open zones ended unseen, and then `opened` others began.
+    void lose(TimeRange range, std::uint32_t closed, std::uint32_t opened);
+    // Cuts the zones that are open. No call may follow.
+    void close(Time time);
+
+private:
+    std::optional<std::uint32_t> depth_of(SiteId site) const;
+    void leave_too_deep(Time time);
+
+    BlockBuilder& builder_;
+    MarkupReports& reports_;
+    ZoneEncoder& encoder_;
+    TrackId id_;
+    bool joined_late_;
+
+    std::uint64_t too_deep_ = 0;  // open zones past the limit
+    Gap too_deep_gap_;
+};
+
+}  // namespace visor

@@ -1,0 +1,36 @@
+// A file that is being written, with no buffer: what write() was given survives a crash of the game.
+#pragma once
+
+#include <filesystem>
+
+#include "worker/blocks/block.hpp"
+
+namespace visor {
+
+// Failures throw std::system_error, whose text names the file.
+class OutputFile {
+public:
+    enum class Mode : std::uint8_t {
+        claim,       // empties the file, unless another OutputFile has claimed it
+        create_new,  // unless the file exists
+    };
+
+    OutputFile() = default;
+    ~OutputFile();
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    // Returns false in the case that `mode` excepts, and may then be called again.
+    bool open(const std::filesystem::path& path, Mode mode);
+    const std::filesystem::path& path() const { return path_; }
+
+    void write(ByteSpan bytes);
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    int descriptor_ = -1;
+};
+
+}  // namespace visor

@@ -1,0 +1,47 @@
+#include "worker/file/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <utility>
+
+namespace visor {
+
+OutputFile::~OutputFile() {
+    if (descriptor_ < 0) return;
+    // A forked child has a copy of the descriptor, which would keep the lock.
+    flock(descriptor_, LOCK_UN);
+    close(descriptor_);
+}
+
+void OutputFile::fail() const {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
+}
+
+bool OutputFile::open(const std::filesystem::path& path, Mode mode) {
+    path_ = path;
+    // Without O_NONBLOCK, a pipe that nobody reads would hold up the game's exit for ever.
+    const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | (mode == Mode::create_new ? O_EXCL : 0);
+    descriptor_ = ::open(path.c_str(), flags, 0666);
+    if (descriptor_ < 0 && errno == EEXIST) return false;
+    if (descriptor_ < 0 || fcntl(descriptor_, F_SETFL, 0) != 0) fail();
+    if (mode == Mode::create_new || !std::filesystem::is_regular_file(path)) return true;
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(std::exchange(descriptor_, -1));
+        return false;
+    }
+    if (ftruncate(descriptor_, 0) != 0) fail();
+    return true;
+}
+
+void OutputFile::write(ByteSpan bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) fail();
+        if (written > 0) bytes = bytes.subspan(written);
+    }
+}
+
+}  // namespace visor

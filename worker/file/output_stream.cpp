@@ -1,0 +1,90 @@
+#include "worker/file/output_stream.hpp"
+
+#include <fmt/core.h>
+
+#include "client/instrumentation.hpp"
+#include "client/platform.hpp"
+#include "worker/blocks/records.hpp"
+#include "worker/file/output_file.hpp"
+#include "worker/file/signature.hpp"
+
+namespace visor {
+namespace {
+
+std::uint64_t events_in(const Block& block) {
+    return std::uint64_t{block.header().count} * (block.series().type == BlockType::zones ? 2 : 1);
+}
+
+}  // namespace
+
+OutputStream::OutputStream(std::filesystem::path path, Announce announce, std::size_t queue_bytes)
+    : queue_limit_(queue_bytes), thread_([this, path = std::move(path), announce = std::move(announce)] {
+          become_own_thread("visor output");
+          try {
+              write_all(path);
+          } catch (const std::exception& error) {
+              announce(fmt::format("{}; recording goes on in memory", error.what()), true);
+              while (next()) {
+              }
+          }
+      }) {}
+
+OutputStream::~OutputStream() {
+    {
+        const std::lock_guard lock(mutex_);
+        closed_ = true;
+    }
+    changed_.notify_one();
+    thread_.join();
+}
+
+void OutputStream::add(const BlockPtr& block) {
+    const BlockType type = block->series().type;
+    const std::lock_guard lock(mutex_);
+    if (queued_bytes_ > queue_limit_ && is_events(type) && type != BlockType::gaps) {
+        const TimeRange range = block->range();
+        left_out_.start = left_out_.events == 0 ? range.start : std::min(left_out_.start, range.start);
+        left_out_.end = std::max(left_out_.end, range.end);
+        left_out_.events += events_in(*block);
+        return;
+    }
+    if (left_out_.events > 0 && (is_events(type) || type == BlockType::end)) {
+        RecordEncoder gaps({BlockType::gaps});
+        gaps.add(std::exchange(left_out_, {}));
+        enqueue(gaps.block(nullptr));
+    }
+    enqueue(block);
+}
+
+void OutputStream::enqueue(BlockPtr block) {
+    queued_bytes_ += block->memory_bytes();
+    queue_.push_back(std::move(block));
+    changed_.notify_one();
+}
+
+// Null after the last.
+BlockPtr OutputStream::next() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return closed_ || !queue_.empty(); });
+    if (queue_.empty()) return nullptr;
+    BlockPtr block = std::move(queue_.front());
+    queue_.pop_front();
+    queued_bytes_ -= block->memory_bytes();
+    return block;
+}
+
+void OutputStream::write_all(const std::filesystem::path& path) {
+    OutputFile file;
+    if (!file.open(path, OutputFile::Mode::claim)) {
+        std::filesystem::path own = path;
+        if (own.extension() == ".visor") own.replace_extension();
+        own += fmt::format(".{}.visor", os_process_id());
+        if (!file.open(own, OutputFile::Mode::claim)) throw std::runtime_error("another process writes " + own.string());
+    }
+    file.write(file_signature);
+    while (const BlockPtr block = next()) {
+        file.write(block->stored());
+    }
+}
+
+}  // namespace visor

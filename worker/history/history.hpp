@@ -1,0 +1,67 @@
+// The newest blocks of a running recording, within a byte budget.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <span>
+
+#include "worker/history/snapshot_source.hpp"
+
+namespace visor {
+
+class History final : public SnapshotSource {
+public:
+    explicit History(std::size_t budget_bytes);
+
+    SnapshotPtr latest() override;
+    SnapshotPtr freeze() override;
+    std::size_t cache_bytes() const override { return budget_ / 8; }
+
+    // ---- For the collector's thread ----
+
+    // Evicts the oldest blocks to make room.
+    void add(const BlockPtr& block);
+    // What the blocks that are being filled take of the budget.
+    void set_builder_bytes(std::size_t bytes) { builder_bytes_ = bytes; }
+
+    // Whether a reader has asked since the last publish().
+    bool is_wanted() const { return wanted_.load(std::memory_order_relaxed); }
+    // Whether the published snapshot keeps much alive that has been evicted.
+    bool is_outdated() const { return evicted_since_publish_ > budget_ / 64; }
+
+    // `tails` follow the blocks that were added. Of `overhead`, the sizes and the count of zones are filled in.
+    SnapshotPtr publish(std::span<const BlockPtr> tails, Time now, Overhead overhead);
+
+private:
+    // What a frozen snapshot holds: the blocks up to a serial that end after a time.
+    struct Lease {
+        Snapshot snapshot;
+        Time after = -1;
+        std::uint64_t last_serial = 0;
+        std::size_t evicted_bytes = 0;  // the collector's
+    };
+
+    void count_table(const BlockPtr& block, std::size_t sites_before);
+    std::size_t other_bytes(const Lease* lease) const;
+    void evict_oldest(Lease* lease);
+    std::shared_ptr<Lease> current_lease();
+
+    const std::size_t budget_;
+    std::atomic<bool> wanted_{false};
+
+    Snapshot working_;
+    std::deque<BlockPtr> oldest_first_;  // event blocks, and the last entry of each ended track
+    std::size_t block_bytes_ = 0;
+    std::size_t site_bytes_ = 0;
+    std::size_t builder_bytes_ = 0;
+    std::size_t tail_bytes_ = 0;
+    std::size_t evicted_since_publish_ = 0;
+    std::uint64_t zones_ = 0;
+
+    std::mutex mutex_;  // held only to copy a pointer
+    SnapshotPtr published_;
+    std::weak_ptr<Lease> lease_;
+};
+
+}  // namespace visor

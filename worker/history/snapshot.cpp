@@ -1,0 +1,83 @@
+#include "worker/history/snapshot.hpp"
+
+#include "client/site_table.hpp"
+#include "worker/blocks/tables.hpp"
+
+namespace visor {
+namespace {
+
+// Never destroyed, since a view's thread may be running during exit.
+template <typename Value>
+const Value& blank() {
+    static const Value* const value = new Value();
+    return *value;
+}
+
+void add_sites(SharedList<std::shared_ptr<const Site>>& sites, const Block& block) {
+    if (block.series().stream != sites.size()) throw FormatError("its table of sites has a hole or a repeat");
+    if (sites.size() + block.header().count > SiteTable::max_sites) throw FormatError("it has too many sites");
+    std::vector<std::shared_ptr<const Site>> added;
+    for (Site& site : decode_sites(block)) {
+        added.push_back(std::make_shared<const Site>(std::move(site)));
+    }
+    sites.append(added);
+}
+
+}  // namespace
+
+const Site& Snapshot::site(SiteId id) const {
+    return raw(id) < sites.size() ? *sites[raw(id)] : blank<Site>();
+}
+
+const Track& Snapshot::track(TrackId id) const {
+    const auto found = tracks.find(id);
+    return found != tracks.end() ? found->second : blank<Track>();
+}
+
+const BlockList& Snapshot::blocks(Series key) const {
+    const auto found = series.find(key);
+    return found != series.end() ? found->second : blank<BlockList>();
+}
+
+std::vector<std::uint32_t> Snapshot::streams(BlockType type) const {
+    std::vector<std::uint32_t> ids;
+    for (auto at = series.lower_bound({type}); at != series.end() && at->first.type == type; ++at) {
+        ids.push_back(at->first.stream);
+    }
+    return ids;
+}
+
+void Snapshot::add(const BlockPtr& block) {
+    const Series key = block->series();
+    if (!is_table(key.type) && !is_events(key.type)) return;
+    if (block->header().version != BlockHeader::current_version) {
+        throw FormatError("it has a block from a newer version of Visor");
+    }
+    range.end = std::max(range.end, block->range().end);
+    switch (key.type) {
+        case BlockType::info:
+            info = decode_info(*block);
+            break;
+        case BlockType::sites:
+            add_sites(sites, *block);
+            break;
+        case BlockType::track:
+            tracks[TrackId{key.stream}] = decode_track(*block);
+            break;
+        case BlockType::gpu_context:
+            gpu_contexts[GpuContextId{key.stream}] = decode_gpu_context(*block);
+            break;
+        case BlockType::extent:
+        case BlockType::end:
+            range.start = std::max(range.start, block->range().start);
+            break;
+        default:
+            BlockList& list = series[key];
+            if (key.type == BlockType::zones && !list.empty() && block->range().start < list.back()->range().end) {
+                throw FormatError("a track's blocks are out of order");
+            }
+            list.push_back(block);
+    }
+}
+
+}  // namespace visor

@@ -1,0 +1,111 @@
+#include "worker/queries/frames.hpp"
+
+#include <numeric>
+
+#include "worker/blocks/summary.hpp"
+#include "worker/queries/records.hpp"
+
+namespace visor {
+namespace {
+
+// The GPU is taken to run a frame's work, and the game to read the results, within this of its end.
+constexpr Time longest_gpu_delay = 1'000'000'000;
+// A context that had no work for this long before a frame is not expected to have any in it.
+constexpr Time gpu_idle_after = 100'000'000;
+constexpr double busy_share = 0.85;
+
+Time mean_of(std::span<const Time> lengths) {
+    return std::accumulate(lengths.begin(), lengths.end(), Time{0}, Summary::wrapping_sum) / std::ssize(lengths);
+}
+
+void set_gpu_time(FrameCost& cost, std::vector<TimeRange>& work) {
+    std::ranges::sort(work, {}, &TimeRange::start);
+    Time busy = 0;
+    for (const TimeRange& range : work) {
+        busy += std::max<Time>(0, range.end - std::max(range.start, cost.gpu_end));
+        cost.gpu_end = std::max(cost.gpu_end, range.end);
+    }
+    cost.gpu = busy;
+}
+
+}  // namespace
+
+std::vector<SiteId> frame_sets(const Snapshot& snapshot) {
+    return named_streams(snapshot, BlockType::frames);
+}
+
+std::vector<Frame> frames_in(const Snapshot& snapshot, SiteId set, TimeRange range) {
+    std::vector<Frame> frames = records_in<Frame>(snapshot, {BlockType::frames, raw(set)}, range);
+    std::erase_if(frames, [&](const Frame& frame) { return !snapshot.range.contains(range_of(frame)); });
+    return frames;
+}
+
+std::vector<Frame> latest_frames(const Snapshot& snapshot, SiteId set, std::size_t count) {
+    const BlockList& blocks = snapshot.blocks({BlockType::frames, raw(set)});
+    Time from = max_time;
+    for (std::size_t index = blocks.size(), found = 0; index > 0 && found < count;) {
+        const Block& block = *blocks[--index];
+        found += block.header().count;
+        from = block.range().start;
+    }
+    std::vector<Frame> frames = frames_in(snapshot, set, {from, max_time});
+    if (frames.size() > count) frames.erase(frames.begin(), frames.end() - static_cast<std::ptrdiff_t>(count));
+    return frames;
+}
+
+FrameStatistics frame_statistics(std::span<const Frame> frames) {
+    if (frames.empty()) return {};
+    std::vector<Time> lengths(frames.size());
+    std::ranges::transform(frames, lengths.begin(), &Frame::length);
+    std::ranges::sort(lengths);
+    const std::size_t count = lengths.size();
+    // By nearest rank, so that each is the length of a frame.
+    const auto percentile = [&](std::size_t percent) { return lengths[(count * percent + 99) / 100 - 1]; };
+    return {count,          mean_of(lengths), percentile(50),
+            percentile(99), lengths.back(),   mean_of(std::span(lengths).last((count + 99) / 100))};
+}
+
+std::vector<FrameCost> frame_costs(const Snapshot& snapshot, std::span<const Frame> frames) {
+    if (frames.empty()) return {};
+    std::vector<std::vector<TimeRange>> work(frames.size());
+    std::vector<Time> latest_submits;
+    const TimeRange reach{frames.front().start - gpu_idle_after, frames.back().end + longest_gpu_delay};
+    for (const std::uint32_t context : snapshot.streams(BlockType::gpu_zones)) {
+        Time latest = -max_time;
+        visit_records<GpuZone>(snapshot, {BlockType::gpu_zones, context}, reach, [&](const GpuZone& zone) {
+            latest = std::max(latest, zone.submitted_at);
+            const auto frame = std::ranges::lower_bound(frames, zone.submitted_at, {}, &Frame::end);
+            if (frame == frames.end() || frame->start > zone.submitted_at) return;
+            work[frame - frames.begin()].push_back(range_of(zone));
+        });
+        latest_submits.push_back(latest);
+    }
+
+    std::vector<FrameCost> costs;
+    for (std::size_t index = 0; index < frames.size(); ++index) {
+        const Frame& frame = frames[index];
+        FrameCost& cost = costs.emplace_back(FrameCost{frame, std::max<Time>(0, frame.length() - frame.waited)});
+        const auto may_add = [&](Time latest) { return latest <= frame.end && latest >= frame.start - gpu_idle_after; };
+        const bool complete = snapshot.range.end - frame.end > longest_gpu_delay || std::ranges::none_of(latest_submits, may_add);
+        if (complete && !work[index].empty()) set_gpu_time(cost, work[index]);
+    }
+    return costs;
+}
+
+Bound bound_by(std::span<const FrameCost> costs) {
+    double length = 0;
+    double cpu = 0;
+    double gpu = 0;
+    for (const FrameCost& cost : costs) {
+        if (!cost.gpu) continue;
+        length += static_cast<double>(cost.frame.length());
+        cpu += static_cast<double>(cost.cpu);
+        gpu += static_cast<double>(*cost.gpu);
+    }
+    if (length == 0) return Bound::unknown;
+    // The GPU goes first: a game that does not mark its waits looks busy while it waits for the GPU.
+    if (gpu >= busy_share * length) return Bound::gpu;
+    return cpu >= busy_share * length ? Bound::cpu : Bound::waiting;
+}
+
+}  // namespace visor
