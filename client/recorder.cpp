@@ -28,8 +28,9 @@ std::atomic<std::uint32_t> categories{~0U};
 
 struct ThreadState {
     Writer* writer;
-    int unrecorded;             // how many reasons there are not to record it
-    std::array<char, max_thread_name_bytes + 1> name;  // kept here, so that naming a thread needs no memory while dormant
+    int unrecorded;  // how many reasons there are not to record it
+    std::array<char, max_thread_name_bytes + 1>
+        name;  // kept here, so that naming a thread needs no memory while dormant
 };
 __attribute__((tls_model("initial-exec"))) constinit thread_local ThreadState thread{};
 

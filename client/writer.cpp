@@ -72,7 +72,8 @@ bool Writer::make_room(std::size_t words, Ticks ticks) {
         loss_.fiber = fiber_;
         loss_events_.store(0, std::memory_order_relaxed);
         append(loss_, ticks);
-        if ((loss_.types & bit_of(EventType::thread_name)) != 0) append(ThreadNameEvent{}, ticks, {name_.data(), name_size_});
+        if ((loss_.types & bit_of(EventType::thread_name)) != 0)
+            append(ThreadNameEvent{}, ticks, {name_.data(), name_size_});
         loss_ = {};
     }
     return true;

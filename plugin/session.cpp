@@ -8,6 +8,7 @@
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
 #include "client/recorder.hpp"
+#include "client/sized_settings.hpp"
 #include "client/text.hpp"
 
 namespace visor {
@@ -111,17 +112,14 @@ void call_at_stop(void (*callback)()) {
 using namespace visor;
 
 void visor_default_settings(VisorSettings* settings, size_t size) {
-    if (settings == nullptr) return;
-    VisorSettings defaults = default_settings();
-    defaults.size = static_cast<uint32_t>(size);
-    std::memset(settings, 0, size);
-    std::memcpy(settings, &defaults, std::min(size, sizeof defaults));
+    write_settings(default_settings(), settings, size);
 }
 
 bool visor_start(const VisorSettings* settings) {
     const Unrecorded unrecorded;
     return guarded([&] {
-        if (in_forked_child()) throw std::logic_error("visor_start: a forked child of a recorded process cannot record");
+        if (in_forked_child())
+            throw std::logic_error("visor_start: a forked child of a recorded process cannot record");
         const std::lock_guard turn(turn_mutex);
         start(settings);
         return true;

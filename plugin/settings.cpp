@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "client/log.hpp"
+#include "client/sized_settings.hpp"
 #include "client/text.hpp"
 #include "plugin/data_folder.hpp"
 
@@ -29,8 +30,10 @@ void pass_over(const char* name, std::string_view expected) {
 template <typename Number>
 Number resolve_number(const char* member, Number given, const char* name, Number least, Number most) {
     const auto fits = [&](Number number) { return number >= least && number <= most; };
-    const std::string expected = fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
-    if (!fits(given)) throw std::invalid_argument(fmt::format("VisorSettings.{}: expected {}, not {}", member, expected, given));
+    const std::string expected =
+        fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
+    if (!fits(given))
+        throw std::invalid_argument(fmt::format("VisorSettings.{}: expected {}, not {}", member, expected, given));
     const std::string_view text = variable(name);
     if (text.empty()) return given;
     Number number{};
@@ -44,7 +47,8 @@ VisorOverlayMode resolve_overlay(const VisorSettings& given) {
     constexpr std::array<std::string_view, 3> names{"hidden", "hud", "timeline"};
     std::uint32_t number = 0;  // C lets an enum hold any value, and C++ does not
     std::memcpy(&number, &given.overlay, sizeof number);
-    if (number >= names.size()) throw std::invalid_argument(fmt::format("VisorSettings.overlay: {} is no mode", number));
+    if (number >= names.size())
+        throw std::invalid_argument(fmt::format("VisorSettings.overlay: {} is no mode", number));
     const std::string_view text = variable("VISOR_OVERLAY");
     const auto* const found = std::ranges::find(names, text);
     if (found != names.end()) return static_cast<VisorOverlayMode>(found - names.begin());
@@ -71,19 +75,15 @@ VisorSettings default_settings() {
 }
 
 Settings resolve_settings(const VisorSettings* given) {
-    VisorSettings all = default_settings();
-    if (given != nullptr) {
-        if (given->size < sizeof given->size) {
-            throw std::invalid_argument("VisorSettings.size is not set: begin with visor_default_settings");
-        }
-        std::memcpy(&all, given, std::min<std::size_t>(given->size, sizeof all));
-    }
+    const VisorSettings all =
+        given != nullptr ? read_settings(default_settings(), given, "VisorSettings") : default_settings();
     Settings settings;
     settings.overlay = resolve_overlay(all);
-    settings.history_bytes = std::size_t{resolve_number("history_mb", all.history_mb, "VISOR_HISTORY_MB", 4U, 65'536U)} << 20;
+    settings.history_bytes = std::size_t{resolve_number("history_mb", all.history_mb, "VISOR_HISTORY_MB", 4U, 65'536U)}
+                             << 20;
     settings.pool_bytes = std::size_t{resolve_number("pool_mb", all.pool_mb, "VISOR_POOL_MB", 1U, 1'024U)} << 20;
-    settings.frame_budget =
-        std::llround(resolve_number("frame_budget_ms", all.frame_budget_ms, "VISOR_FRAME_BUDGET_MS", 0.1, 10'000.0) * 1e6);
+    settings.frame_budget = std::llround(
+        resolve_number("frame_budget_ms", all.frame_budget_ms, "VISOR_FRAME_BUDGET_MS", 0.1, 10'000.0) * 1e6);
     settings.output = resolve_path(all.output, "VISOR_OUTPUT");
     settings.capture_dir = resolve_path(all.capture_dir, "VISOR_CAPTURE_DIR");
     if (settings.capture_dir.empty() && !user_data_folder().empty()) {

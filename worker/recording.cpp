@@ -45,7 +45,9 @@ RecordingInfo describe(const RecordingOptions& options) {
 class Recording::Pipeline {
 public:
     Pipeline(const RecordingOptions& options, History& history, const Announce& announce)
-        : history_(history), saver_(options.capture_dir, announce), builder_([this](const BlockPtr& block) { add(block); }) {
+        : history_(history),
+          saver_(options.capture_dir, announce),
+          builder_([this](const BlockPtr& block) { add(block); }) {
         if (!options.output.empty()) output_.emplace(options.output, announce);
         add(encode_info(describe(options)));
         history_.publish({}, 0, {});

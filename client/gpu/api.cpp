@@ -7,7 +7,7 @@
 
 #include "client/clock.hpp"
 #include "client/gpu/context.hpp"
-#include "client/gpu/sized_settings.hpp"
+#include "client/sized_settings.hpp"
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
 
@@ -56,13 +56,13 @@ std::vector<gpu::RawZone> raw_zones(std::span<const VisorGpuResult> results, gpu
 }  // namespace
 
 void visor_gpu_default_settings(VisorGpuSettings* settings, size_t size) {
-    gpu::write_settings(defaults, settings, size);
+    write_settings(defaults, settings, size);
 }
 
 VisorGpuContext* visor_gpu_create(const VisorGpuSettings* settings) {
     if (in_forked_child()) return nullptr;
     return guarded([&] {
-        const VisorGpuSettings given = gpu::read_settings(defaults, settings, "VisorGpuSettings");
+        const VisorGpuSettings given = read_settings(defaults, settings, "VisorGpuSettings");
         return new VisorGpuContext{.context{gpu::collector_sink(),
                                             {.name = given.name != nullptr ? given.name : "",
                                              .api = given.api != nullptr ? given.api : "",

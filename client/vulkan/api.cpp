@@ -1,9 +1,9 @@
 // The functions of <visor/vulkan.h>.
 #include <vector>
 
-#include "client/gpu/sized_settings.hpp"
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/sized_settings.hpp"
 #include "client/vulkan/handles.hpp"
 #include "client/vulkan/layer_access.hpp"
 
@@ -16,7 +16,7 @@ constexpr VisorVulkanSettings defaults{.size = sizeof(VisorVulkanSettings), .max
 VisorVulkan* create(const VisorVulkanSettings* settings, PFN_vkSetDeviceLoaderData set_loader_data) noexcept {
     if (in_forked_child()) return nullptr;
     return guarded([&] {
-        return new VisorVulkan(gpu::read_settings(defaults, settings, "VisorVulkanSettings"), set_loader_data,
+        return new VisorVulkan(read_settings(defaults, settings, "VisorVulkanSettings"), set_loader_data,
                                gpu::collector_sink());
     });
 }
@@ -51,7 +51,7 @@ VisorVulkan* visor::create_layer_vulkan(const VisorVulkanSettings& settings,
 }
 
 void visor_vulkan_default_settings(VisorVulkanSettings* settings, size_t size) {
-    gpu::write_settings(defaults, settings, size);
+    write_settings(defaults, settings, size);
 }
 
 VisorVulkan* visor_vulkan_create(const VisorVulkanSettings* settings) {

@@ -18,8 +18,7 @@ struct VisorVulkanQueue {
 struct VisorVulkan {
     // `set_loader_data` is the layer's, or null for the game. Throws std::invalid_argument, which
     // names the bad setting.
-    VisorVulkan(const VisorVulkanSettings& settings, PFN_vkSetDeviceLoaderData set_loader_data,
-                visor::gpu::Sink& sink);
+    VisorVulkan(const VisorVulkanSettings& settings, PFN_vkSetDeviceLoaderData set_loader_data, visor::gpu::Sink& sink);
     VisorVulkan(const VisorVulkan&) = delete;
     VisorVulkan& operator=(const VisorVulkan&) = delete;
     ~VisorVulkan();

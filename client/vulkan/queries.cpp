@@ -75,10 +75,10 @@ bool VulkanQueries::has_reset(std::uint32_t queue, std::uint64_t ticket) {
 
 void VulkanQueries::read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) {
     results_.assign(timestamps.size() * views_, {});
-    check_vulkan(device_.table.vkGetQueryPoolResults(
-                     device_.handle, pool_, first * views_, static_cast<std::uint32_t>(results_.size()),
-                     results_.size() * sizeof(Result), results_.data(), sizeof(Result),
-                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT),
+    check_vulkan(device_.table.vkGetQueryPoolResults(device_.handle, pool_, first * views_,
+                                                     static_cast<std::uint32_t>(results_.size()),
+                                                     results_.size() * sizeof(Result), results_.data(), sizeof(Result),
+                                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT),
                  "vkGetQueryPoolResults");
     for (std::size_t i = 0; i < timestamps.size(); ++i) {
         const Result& result = results_[i * views_];

@@ -104,7 +104,7 @@ VISOR_API void visor_vulkan_discard(VisorVulkanQueue* queue, VkCommandBuffer com
 #define VISOR_VULKAN_CREATE(settings) visor_vulkan_create(settings)
 #define VISOR_VULKAN_QUEUE(vulkan, queue, family, name) visor_vulkan_queue(vulkan, queue, family, name)
 
-#define VISOR_DETAIL_GPU_BEGIN(queue, commands, site, category)                                                \
+#define VISOR_DETAIL_GPU_BEGIN(queue, commands, site, category)                                                  \
     ((category) == 0 || (VISOR_CATEGORIES & (category)) != 0 ? visor_vulkan_zone_begin(queue, commands, &(site)) \
                                                              : (VisorGpuZone)0)
 

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_library(visor_run STATIC launch_linux.cpp run_command.cpp)
 visor_own_code(visor_run)
 target_link_libraries(visor_run PUBLIC CLI11::CLI11 PRIVATE visor_worker)

@@ -45,7 +45,8 @@ std::vector<Site> decode_sites(const Block& block) {
     ByteReader in(column);
     std::vector<Site> sites(block.header().count);
     for (Site& site : sites) {
-        site = {in.text(), in.text(), in.text(), in.as<std::uint32_t>(), in.as<std::uint32_t>(), (in.number() & 1) != 0};
+        site = {
+            in.text(), in.text(), in.text(), in.as<std::uint32_t>(), in.as<std::uint32_t>(), (in.number() & 1) != 0};
     }
     return sites;
 }

@@ -1,6 +1,7 @@
 #include "worker/collector/collector.hpp"
 
 #include <queue>
+#include <utility>
 
 namespace visor {
 namespace {

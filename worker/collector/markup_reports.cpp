@@ -11,8 +11,8 @@ constexpr std::size_t max_reports = 1000;
 constexpr std::size_t max_reports_on_stderr = 20;
 
 std::string describe(Fault fault, const SiteKey& site) {
-    const std::string subject =
-        site.file.empty() ? fmt::format("\"{}\"", site.name) : fmt::format("\"{}\" ({}:{})", site.name, site.file, site.line);
+    const std::string subject = site.file.empty() ? fmt::format("\"{}\"", site.name)
+                                                  : fmt::format("\"{}\" ({}:{})", site.name, site.file, site.line);
     switch (fault) {
         case Fault::stray_end:
             return fmt::format("zone {} was ended on a thread or fiber where it was not open", subject);

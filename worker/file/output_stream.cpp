@@ -1,5 +1,7 @@
 #include "worker/file/output_stream.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "client/instrumentation.hpp"
@@ -79,7 +81,8 @@ void OutputStream::write_all(const std::filesystem::path& path) {
         std::filesystem::path own = path;
         if (own.extension() == ".visor") own.replace_extension();
         own += fmt::format(".{}.visor", os_process_id());
-        if (!file.open(own, OutputFile::Mode::claim)) throw std::runtime_error("another process writes " + own.string());
+        if (!file.open(own, OutputFile::Mode::claim))
+            throw std::runtime_error("another process writes " + own.string());
     }
     file.write(file_signature);
     while (const BlockPtr block = next()) {

@@ -26,7 +26,8 @@ fs::path save_in(const fs::path& folder, SnapshotPtr snapshot) {
     fs::create_directories(folder, error);
     if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
     OutputFile file;
-    const std::string name = fmt::format("{}-{:%Y%m%d-%H%M%S}", snapshot->info.program, fmt::localtime(std::time(nullptr)));
+    const std::string name =
+        fmt::format("{}-{:%Y%m%d-%H%M%S}", snapshot->info.program, fmt::localtime(std::time(nullptr)));
     open_new(file, folder / name, ".visor");
     write_capture(std::move(snapshot), file);
     return file.path();

@@ -86,7 +86,8 @@ std::vector<FrameCost> frame_costs(const Snapshot& snapshot, std::span<const Fra
         const Frame& frame = frames[index];
         FrameCost& cost = costs.emplace_back(FrameCost{frame, std::max<Time>(0, frame.length() - frame.waited)});
         const auto may_add = [&](Time latest) { return latest <= frame.end && latest >= frame.start - gpu_idle_after; };
-        const bool complete = snapshot.range.end - frame.end > longest_gpu_delay || std::ranges::none_of(latest_submits, may_add);
+        const bool complete =
+            snapshot.range.end - frame.end > longest_gpu_delay || std::ranges::none_of(latest_submits, may_add);
         if (complete && !work[index].empty()) set_gpu_time(cost, work[index]);
     }
     return costs;

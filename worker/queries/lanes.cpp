@@ -155,7 +155,8 @@ Lanes gpu_lanes(const Snapshot& snapshot, LaneCache& cache, GpuContextId context
     const BlockList& blocks = snapshot.blocks({BlockType::gpu_zones, raw(context)});
     Lanes lanes;
     for (std::size_t index = 0; index < blocks.size() && !stop.stop_requested(); ++index) {
-        if (blocks[index]->range().overlaps(range)) append_visible(lanes, cache.index(*blocks[index], level), range, level);
+        if (blocks[index]->range().overlaps(range))
+            append_visible(lanes, cache.index(*blocks[index], level), range, level);
     }
     // Results can arrive out of order, and so end up in a later block.
     for (Lane& lane : lanes) {

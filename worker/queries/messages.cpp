@@ -11,7 +11,8 @@ std::vector<Message> messages_in(const Snapshot& snapshot, TimeRange range, std:
     std::deque<Message> newest;
     for (std::size_t index = blocks.size(); index-- > 0 && limit > 0;) {
         const Block& block = *blocks[index];
-        if (!block.range().overlaps(range) || (newest.size() == limit && block.range().end <= newest.front().time)) continue;
+        if (!block.range().overlaps(range) || (newest.size() == limit && block.range().end <= newest.front().time))
+            continue;
         std::vector<Message> older = decode_records<Message>(block);
         std::erase_if(older, [&](const Message& message) { return !range.contains(message.time); });
         const auto overlap = std::ranges::upper_bound(newest, block.range().end, {}, &Message::time) - newest.begin();

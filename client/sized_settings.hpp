@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace visor::gpu {
+namespace visor {
 
 template <typename Settings>
 void write_settings(Settings defaults, Settings* settings, std::size_t size) {
@@ -27,4 +27,4 @@ Settings read_settings(Settings defaults, const Settings* given, const char* typ
     return defaults;
 }
 
-}  // namespace visor::gpu
+}  // namespace visor

@@ -1,0 +1,85 @@
+#include "overlay/views/format.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "client/log.hpp"
+
+namespace visor {
+
+std::string format_time(Time length) {
+    if (length < 0) return "-" + format_time(-length);
+    if (length < 1000) return fmt::format("{} ns", length);
+    // In integers, since dozens of times are written on every frame.
+    int exponent = 0;
+    Time divisor = 1;
+    for (; (length + divisor / 2) / divisor >= 1000 && exponent < 9; divisor *= 10) {
+        ++exponent;
+    }
+    const Time digits = (length + divisor / 2) / divisor;
+    const char* unit = exponent <= 3 ? "µs" : exponent <= 6 ? "ms" : "s";
+    if (exponent % 3 == 1) return fmt::format("{}.{:02} {}", digits / 100, digits % 100, unit);
+    if (exponent % 3 == 2) return fmt::format("{}.{} {}", digits / 10, digits % 10, unit);
+    return fmt::format("{} {}", digits, unit);
+}
+
+std::string format_moment(Time time, Time precision) {
+    if (time < 0) return "-" + format_moment(-time, precision);
+    std::string text = fmt::format("{}.{:09}", time / one_second, time % one_second / precision * precision);
+    for (int group = 0; group < 2 && text.ends_with("000"); ++group) {
+        text.resize(text.size() - 3);
+    }
+    return text + " s";
+}
+
+std::string format_number(double number) {
+    return fmt::format("{:.{}f}", number, number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2);
+}
+
+std::string format_value(double value) {
+    if (std::isnan(value)) return "NaN";
+    if (std::isinf(value)) return value > 0 ? "infinity" : "-infinity";
+    if (std::abs(value) >= 1e15 || (value != std::floor(value) && std::abs(value) < 1e4)) {
+        return fmt::format("{:.5g}", value);
+    }
+    return (value < 0 ? "-" : "") + format_count(static_cast<std::uint64_t>(std::llround(std::abs(value))));
+}
+
+std::string format_count(std::uint64_t count) {
+    std::string text = fmt::to_string(count);
+    for (std::size_t end = text.size(); end > 3; end -= 3) {
+        text.insert(end - 3, 1, ',');
+    }
+    return text;
+}
+
+std::string format_count(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+std::string shown(std::string_view text, std::size_t limit) {
+    if (text.size() <= limit) return printable(text);
+    for (int back = 0; back < 3 && (static_cast<unsigned char>(text[limit]) & 0xC0) == 0x80; ++back) {
+        --limit;
+    }
+    return printable(text.substr(0, limit)) + "…";
+}
+
+std::string short_location(const Site& site) {
+    if (site.file.empty()) return {};
+    return fmt::format("{}:{}", shown(std::string_view(site.file).substr(site.file.find_last_of("/\\") + 1)),
+                       site.line);
+}
+
+std::string site_name(const Site& site) {
+    if (site.name.empty() && site.function.empty()) return "(unnamed)";
+    return shown(site.name.empty() ? site.function : site.name);
+}
+
+std::string track_name(const Track& track) {
+    if (!track.name.empty()) return shown(track.name);
+    return track.is_fiber ? fmt::format("fiber {}", raw(track.id)) : fmt::format("thread {}", track.os_id);
+}
+
+}  // namespace visor

@@ -1,0 +1,42 @@
+// The `visor` program: parses the command line, and turns failures into exit statuses.
+
+#include <CLI/CLI.hpp>
+
+#include "client/log.hpp"
+#include "profiler/run/run_command.hpp"
+#include "profiler/stats/stats_command.hpp"
+
+namespace {
+
+constexpr int bad_input = 1;
+constexpr int wrong_usage = 2;
+
+int run(int argc, char** argv) {
+    CLI::App app("Visor, a profiler inside the game", "visor");
+    app.set_version_flag("--version", "visor " VISOR_VERSION);
+    int status = 0;
+    visor::add_run_command(app, status);
+    visor::add_stats_command(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        visor::log_line(visor::printable(error.what()) + " (see --help)");
+        return wrong_usage;
+    }
+    if (!app.get_subcommands().empty()) return status;
+    std::fputs(app.help().c_str(), stderr);
+    return wrong_usage;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        visor::log_line(visor::printable(error.what()));
+        return bad_input;
+    }
+}
