@@ -30,8 +30,8 @@ void print(const std::string& text) {
 void add_stats_command(CLI::App& app) {
     CLI::App* stats = app.add_subcommand("stats", "Print the statistics of a capture");
     const CLI::Option* file = stats->add_option("FILE")->description("A .visor file")->required();
-    CLI::Option* json = stats->add_flag("--json", "As one JSON object");
-    const CLI::Option* csv = stats->add_flag("--csv", "The CPU and GPU zones, as CSV")->excludes(json);
+    CLI::Option* json = stats->add_flag("--json")->description("As one JSON object");
+    const CLI::Option* csv = stats->add_flag("--csv")->description("The CPU and GPU zones, as CSV")->excludes(json);
     stats->callback([=] {
         const std::string& path = file->results().front();
         const Report report = report_on(path);

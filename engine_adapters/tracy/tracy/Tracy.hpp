@@ -22,4 +22,4 @@
 
 #endif
 
-#define ZoneScopedN(name) ZoneNamedN(visor_tracy_zone, name, true)
+#define ZoneScopedN(name) ZoneNamedN(VISOR_DETAIL_UNNAMED, name, true)
