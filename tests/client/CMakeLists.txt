@@ -1,1 +1,3 @@
+visor_add_tests(client_tests SOURCES client_test.cpp LIBRARIES visor_client)
+
 add_subdirectory(gpu)

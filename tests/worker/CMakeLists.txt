@@ -1,0 +1,13 @@
+visor_add_tests(worker_tests
+    SOURCES
+        blocks/zones_test.cpp
+        collector/collector_test.cpp
+        file/capture_test.cpp
+        file/writing_test.cpp
+        history/history_test.cpp
+        queries/records_test.cpp
+        recording_test.cpp
+        rig.cpp
+    LIBRARIES visor_test_process visor_test_recording
+)
+target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file")

@@ -1,0 +1,120 @@
+// Writing captures when the disk, the folder or another process is in the way.
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/process.hpp"
+#include "tests/worker/rig.hpp"
+#include "worker/blocks/tables.hpp"
+#include "worker/file/capture_reader.hpp"
+#include "worker/file/output_stream.hpp"
+#include "worker/file/saver.hpp"
+#include "worker/queries/gaps.hpp"
+#include "worker/queries/statistics.hpp"
+
+namespace visor {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Writing : public testing::Test {
+protected:
+    static SnapshotPtr snapshot_of(const std::string& program) {
+        return std::make_shared<const Snapshot>(Snapshot{{program}});
+    }
+
+    static void complete(OutputStream& stream, const std::string& program) {
+        stream.add(encode_info({program}));
+        stream.add(encode_range(BlockType::end, {}));
+    }
+
+    ScratchFolder folder;
+    std::vector<std::string> problems;  // read only once the threads are joined
+    const Announce announce = [this](const std::string& text, bool is_problem) {
+        if (is_problem) problems.push_back(text);
+    };
+};
+
+TEST_F(Writing, AMissingFolderOrAFullDiskGivesOneMessage) {
+    for (const std::string& path : {folder / "absent/run.visor", std::string("/dev/full")}) {
+        OutputStream stream(path, announce);
+        complete(stream, "game");
+    }
+    EXPECT_THAT(problems, ElementsAre(HasSubstr("absent/run.visor: No such file"), HasSubstr("No space left")));
+}
+
+TEST_F(Writing, ASecondWriterOfAnOutputGetsAFileOfItsOwn) {
+    const std::string path = folder / "run.visor";
+    write_file(path, std::string(10'000, 'x'));
+    {
+        OutputStream first(path, announce);
+        complete(first, "first");
+        ASSERT_TRUE(wait_until([&] { return read_file(path).find("first") != std::string::npos; }));
+        OutputStream later(path, announce);
+        complete(later, "later");
+    }
+    EXPECT_EQ(open_capture(path)->info.program, "first");
+    EXPECT_EQ(open_capture(folder / ("run." + std::to_string(getpid()) + ".visor"))->info.program, "later");
+}
+
+TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
+    const std::string pipe = folder / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    const int keeper = open(pipe.c_str(), O_RDWR);
+    constexpr Time zones = 20'000;
+    std::optional<OutputStream> stream(std::in_place, pipe, announce, 10'000);
+    BlockBuilder builder([&](const BlockPtr& block) { stream->add(block); });
+    ZoneEncoder& encoder = builder.add_track({TrackId{1}}, 0);
+    for (Time zone = 0; zone < zones; ++zone) {
+        encoder.begin(SiteId{3}, 10 * zone);
+        encoder.end(10 * zone + 5);
+        if (zone % 10 == 9) builder.seal();
+    }
+    stream->add(encode_range(BlockType::end, {0, 10 * zones}));
+
+    std::thread closer([&] {
+        stream.reset();
+        close(keeper);
+    });
+    const SnapshotPtr opened = open_capture(pipe);
+    closer.join();
+    EXPECT_FALSE(opened->truncated);
+    EXPECT_GT(dropped_events(*opened), 0U);
+    EXPECT_EQ(zone_statistics(*opened, always).zones_per_track.at(TrackId{1}) + dropped_events(*opened) / 2, zones);
+}
+
+TEST_F(Writing, SavesInTheSameSecondGetAFileEachInAFolderThatIsMade) {
+    {
+        Saver saver(folder / "new/captures", announce);
+        for (int count = 0; count < 3; ++count) {
+            saver.start(snapshot_of("game"), {});
+        }
+    }
+    int files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "new/captures")) {
+        EXPECT_THAT(entry.path().filename().string(), testing::MatchesRegex("game-[0-9]{8}-[0-9]{6}(-[23])?\\.visor"));
+        EXPECT_FALSE(open_capture(entry.path())->truncated);
+        ++files;
+    }
+    EXPECT_EQ(files, 3);
+}
+
+TEST_F(Writing, ASaveReplacesAFileButLeavesNothingWhenItFails) {
+    write_file(folder / "old.visor", "old");
+    std::filesystem::create_directory(folder / "taken");
+    {
+        Saver saver({}, announce);
+        saver.start(snapshot_of("new"), folder / "old.visor");
+        saver.start(snapshot_of("new"), folder / "taken");
+    }
+    EXPECT_EQ(open_capture(folder / "old.visor")->info.program, "new");
+    EXPECT_THAT(problems, ElementsAre(HasSubstr("taken: Is a directory")));
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+}  // namespace
+}  // namespace visor
