@@ -1,0 +1,71 @@
+#include "plugin/vulkan_layer/swapchain.hpp"
+
+namespace visor::layer {
+
+Swapchain::Swapchain(const VulkanDevice& device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info,
+                     WindowHandle shown_in, std::string reason_not_to_draw)
+    : format(info.imageFormat),
+      color_space(info.imageColorSpace),
+      extent(info.imageExtent),
+      window(shown_in),
+      obstacle(std::move(reason_not_to_draw)),
+      device_(device),
+      handle_(handle) {}
+
+const Swapchain::Canvas& Swapchain::canvas(std::uint32_t image, VkRenderPass pass) {
+    const VolkDeviceTable& vk = device_.table;
+    const VkDevice device = device_.handle;
+    if (canvases_.empty()) {
+        std::uint32_t count = 0;
+        check_vulkan(vk.vkGetSwapchainImagesKHR(device, handle_, &count, nullptr), "vkGetSwapchainImagesKHR");
+        images_.resize(count);
+        check_vulkan(vk.vkGetSwapchainImagesKHR(device, handle_, &count, images_.data()), "vkGetSwapchainImagesKHR");
+        canvases_.resize(count);
+    }
+    if (image >= canvases_.size()) throw std::runtime_error("the game presents an image that its swapchain lacks");
+    Canvas& canvas = canvases_[image];
+    if (canvas.drawn.get() != VK_NULL_HANDLE) return canvas;
+
+    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = images_[image],
+                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = format,
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    canvas.view = {device, vk.vkCreateImageView, vk.vkDestroyImageView, view, "vkCreateImageView"};
+    const VkFramebufferCreateInfo framebuffer{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                              .renderPass = pass,
+                                              .attachmentCount = 1,
+                                              .pAttachments = &canvas.view.get(),
+                                              .width = extent.width,
+                                              .height = extent.height,
+                                              .layers = 1};
+    canvas.framebuffer = {device, vk.vkCreateFramebuffer, vk.vkDestroyFramebuffer, framebuffer, "vkCreateFramebuffer"};
+    const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    canvas.drawn = {device, vk.vkCreateSemaphore, vk.vkDestroySemaphore, semaphore, "vkCreateSemaphore"};
+    return canvas;
+}
+
+void Swapchain::release_images() {
+    for (Canvas& canvas : canvases_) {
+        canvas.framebuffer = {};
+        canvas.view = {};
+    }
+}
+
+const char* drawing_obstacle(const VulkanDevice& device, const VkSwapchainCreateInfoKHR& info) {
+    if ((info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) != 0) return "the swapchain is protected";
+    if (info.imageArrayLayers != 1) return "the swapchain is stereoscopic";
+    if (info.presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
+        info.presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR) {
+        return "the swapchain's image is shared with the display";
+    }
+    VkFormatProperties properties{};
+    device.instance_function<PFN_vkGetPhysicalDeviceFormatProperties>("vkGetPhysicalDeviceFormatProperties")(
+        device.physical_device, info.imageFormat, &properties);
+    if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) == 0) {
+        return "the swapchain's format cannot be blended";
+    }
+    return "";
+}
+
+}  // namespace visor::layer

@@ -1,0 +1,48 @@
+// The layer's state for a VkSwapchainKHR, and what it takes to draw on its images.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/vulkan/device.hpp"
+#include "overlay/renderers/device_object.hpp"
+#include "plugin/vulkan_layer/window.hpp"
+
+namespace visor::layer {
+
+// Vulkan has the game use a swapchain from one thread at a time, and that guards this too.
+class Swapchain {
+public:
+    struct Canvas {
+        DeviceObject<VkImageView> view;
+        DeviceObject<VkFramebuffer> framebuffer;
+        // Only an image's next acquire shows that its present is done with a semaphore, so each has its own.
+        DeviceObject<VkSemaphore> drawn;
+    };
+
+    Swapchain(const VulkanDevice& device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info,
+              WindowHandle shown_in, std::string reason_not_to_draw);
+
+    // Made at the first call for that image, since it may have had no memory before. Throws.
+    const Canvas& canvas(std::uint32_t image, VkRenderPass pass);
+
+    // Destroys all that refers to the images. No draw may be in flight.
+    void release_images();
+
+    const VkFormat format;
+    const VkColorSpaceKHR color_space;
+    const VkExtent2D extent;
+    const WindowHandle window;
+    std::string obstacle;  // why the overlay cannot be drawn on it; empty if it can
+
+private:
+    const VulkanDevice& device_;
+    VkSwapchainKHR handle_;
+    std::vector<VkImage> images_;
+    std::vector<Canvas> canvases_;
+};
+
+// Why the overlay could not be drawn on such a swapchain even as a colour attachment, or "".
+const char* drawing_obstacle(const VulkanDevice& device, const VkSwapchainCreateInfoKHR& info);
+
+}  // namespace visor::layer
