@@ -9,10 +9,35 @@ add_library(visor_format STATIC views/format.cpp)
 visor_own_code(visor_format)
 target_link_libraries(visor_format PUBLIC visor_client)
 
+find_file(VISOR_FONT Roboto-Regular.ttf NO_CMAKE_FIND_ROOT_PATH DOC "The font that is embedded in the overlay"
+    PATHS /usr/share/fonts /usr/local/share/fonts
+    PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto roboto TTF truetype)
+if(NOT VISOR_FONT)
+    message(FATAL_ERROR "Roboto-Regular.ttf was not found. Run scripts/setup, or set VISOR_FONT to a TrueType file.")
+endif()
+set(font_source "${CMAKE_CURRENT_BINARY_DIR}/font.c")
+add_custom_command(OUTPUT "${font_source}" DEPENDS "${VISOR_FONT}" embed_font.cmake VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DFONT=${VISOR_FONT}" "-DSOURCE=${font_source}"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_font.cmake")
+
 add_library(visor_overlay STATIC)
 visor_own_code(visor_overlay)
 target_link_libraries(visor_overlay PUBLIC visor_format visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
+    "${font_source}"
     overlay.cpp
+    views/canvas.cpp
+    views/frame_graph.cpp
+    views/gpu_track.cpp
+    views/hud.cpp
+    views/live_status.cpp
+    views/live_timeline.cpp
+    views/notice.cpp
+    views/query_thread.cpp
+    views/theme.cpp
+    views/time_axis.cpp
+    views/track_data.cpp
+    views/track_drawing.cpp
+    views/track_layout.cpp
 )
 add_subdirectory(renderers)

@@ -1,42 +1,242 @@
 #include "overlay/overlay.hpp"
 
-// The views are not written yet: this only lets the library link.
+#include <bitset>
+#include <cmath>
+
+#include "overlay/views/format.hpp"
+#include "overlay/views/hud.hpp"
+#include "overlay/views/live_timeline.hpp"
+#include "overlay/views/notice.hpp"
+
 namespace visor {
+namespace {
 
-struct Overlay::State {};
+// Makes a context current on this thread while it lives.
+class Current {
+public:
+    explicit Current(ImGuiContext* context) : before_(ImGui::GetCurrentContext()) { ImGui::SetCurrentContext(context); }
+    ~Current() { ImGui::SetCurrentContext(before_); }
+    Current(const Current&) = delete;
+    Current& operator=(const Current&) = delete;
 
-Overlay::Overlay(std::shared_ptr<SnapshotSource>) {}
+private:
+    ImGuiContext* before_;
+};
+
+struct ContextDeleter {
+    void operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
+};
+
+ImGuiContext* create_context() {
+    const Current none(nullptr);
+    ImGuiContext* context = ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.LogFilename = nullptr;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset | ImGuiBackendFlags_RendererHasTextures;
+    load_font();
+    return context;
+}
+
+// In steps that make the font a whole number of pixels. Below 13 pixels it would be hard to read.
+float scale_for(const Display& display) {
+    const float fitting = std::min(static_cast<float>(display.width) / 1600, static_cast<float>(display.height) / 1080);
+    const float scale = display.scale > 0 ? std::clamp(display.scale, 0.5F, 8.0F) : std::clamp(fitting, 0.87F, 8.0F);
+    return std::round(scale * 15) / 15;
+}
+
+}  // namespace
+
+struct Overlay::State {
+    explicit State(std::shared_ptr<SnapshotSource> source) : queries(std::move(source)) {}
+
+    // The views' answers can be large, so the query thread frees them.
+    template <typename View>
+    void drop(std::shared_ptr<View>& view) {
+        if (view) queries.discard(std::move(view));
+        view = nullptr;
+    }
+
+    void begin_frame(const Display& display, OsTime now);
+    void show_views(OsTime now);
+
+    std::unique_ptr<ImGuiContext, ContextDeleter> context{create_context()};
+    QueryThread queries;
+    std::uint64_t jobs_seen = 0;
+    std::optional<OsTime> built_at;
+    float scale = 0;
+
+    VisorOverlayMode mode = VISOR_OVERLAY_HIDDEN;
+    bool inspecting = false;
+    bool draws_cursor = false;
+    std::bitset<8> modifier_keys;  // from ImGuiKey_LeftCtrl
+    HotkeyNames keys;
+    OverlayRequests requests;
+    FramePick pick = FramePick::worst;
+
+    NoticeBanner notice;
+    std::shared_ptr<LiveStatus> status;
+    std::shared_ptr<LiveTimeline> timeline;
+};
+
+void Overlay::State::begin_frame(const Display& display, OsTime now) {
+    if (const float wanted = scale_for(display); wanted != scale) apply_theme(scale = wanted);
+    ImGuiIO& io = ImGui::GetIO();
+    io.DisplaySize = {static_cast<float>(display.width), static_cast<float>(display.height)};
+    const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
+    io.DeltaTime = std::clamp(static_cast<float>(elapsed) / one_second, 1e-6F, 1.0F);
+    io.MouseDrawCursor = inspecting && draws_cursor;
+    ImGui::NewFrame();
+}
+
+void Overlay::State::show_views(OsTime now) {
+    const Rect screen = Rect::at({0, 0}, ImGui::GetIO().DisplaySize);
+    const Canvas canvas(*ImGui::GetBackgroundDrawList());
+    if (!status) status = std::make_shared<LiveStatus>(queries);
+    if (mode == VISOR_OVERLAY_HUD) {
+        show_hud(canvas, screen, *status, keys, now);
+    } else {
+        if (!timeline) timeline = std::make_shared<LiveTimeline>(queries);
+        timeline->show(canvas, screen, *status, pick, keys, now);
+    }
+    if (const std::string failure = queries.take_failure(); !failure.empty()) notice.set(failure, true);
+    notice.draw(Canvas(*ImGui::GetForegroundDrawList()), screen, now);
+}
+
+Overlay::Overlay(std::shared_ptr<SnapshotSource> source) : state_(std::make_unique<State>(std::move(source))) {}
+
 Overlay::~Overlay() = default;
-void Overlay::set_mode(VisorOverlayMode) {}
+
+void Overlay::set_mode(VisorOverlayMode mode) {
+    State& state = *state_;
+    if (mode != VISOR_OVERLAY_HUD && mode != VISOR_OVERLAY_TIMELINE) mode = VISOR_OVERLAY_HIDDEN;
+    if (std::exchange(state.mode, mode) == mode) return;
+    state.drop(state.timeline);
+    if (mode != VISOR_OVERLAY_HIDDEN) return;
+    state.drop(state.status);
+    if (!state.inspecting) state.queries.rest();
+}
+
 VisorOverlayMode Overlay::mode() const {
-    return VISOR_OVERLAY_HIDDEN;
+    return state_->mode;
 }
-void Overlay::set_inspecting(bool) {}
+
+void Overlay::set_inspecting(bool inspecting) {
+    State& state = *state_;
+    if (state.inspecting == inspecting) return;
+    state.inspecting = inspecting;
+}
+
 bool Overlay::inspecting() const {
-    return false;
+    return state_->inspecting;
 }
-void Overlay::move_mouse(float, float) {}
-void Overlay::press_mouse(ImGuiMouseButton, bool) {}
-void Overlay::turn_wheel(float, float) {}
-void Overlay::press_key(ImGuiKey, bool) {}
-void Overlay::type_text(std::string_view) {}
-void Overlay::release_input() {}
+
+void Overlay::move_mouse(float x, float y) {
+    if (!inspecting() || !std::isfinite(x) || !std::isfinite(y)) return;
+    // ImGui rounds them by way of int.
+    constexpr float reach = 100'000;
+    const Current current(state_->context.get());
+    ImGui::GetIO().AddMousePosEvent(std::clamp(x, -reach, reach), std::clamp(y, -reach, reach));
+}
+
+void Overlay::press_mouse(ImGuiMouseButton button, bool down) {
+    if (!inspecting() || button < 0 || button >= ImGuiMouseButton_COUNT) return;
+    const Current current(state_->context.get());
+    ImGui::GetIO().AddMouseButtonEvent(button, down);
+}
+
+void Overlay::turn_wheel(float right, float up) {
+    if (!inspecting() || !std::isfinite(right) || !std::isfinite(up)) return;
+    constexpr float most = 100;
+    const Current current(state_->context.get());
+    ImGui::GetIO().AddMouseWheelEvent(-std::clamp(right, -most, most), std::clamp(up, -most, most));
+}
+
+void Overlay::press_key(ImGuiKey key, bool down) {
+    if (!inspecting() || key < ImGuiKey_NamedKey_BEGIN || key >= ImGuiKey_GamepadStart) return;
+    const Current current(state_->context.get());
+    if (key >= ImGuiKey_LeftCtrl && key <= ImGuiKey_RightSuper) {
+        constexpr ImGuiKey modifiers[] = {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt, ImGuiMod_Super};
+        auto& held = state_->modifier_keys;
+        const int index = key - ImGuiKey_LeftCtrl;
+        held[index] = down;
+        ImGui::GetIO().AddKeyEvent(modifiers[index % 4], held[index % 4] || held[index % 4 + 4]);
+    }
+    ImGui::GetIO().AddKeyEvent(key, down);
+}
+
+void Overlay::type_text(std::string_view utf8) {
+    if (!inspecting()) return;
+    const Current current(state_->context.get());
+    ImGui::GetIO().AddInputCharactersUTF8(std::string(utf8).c_str());
+}
+
+void Overlay::release_input() {
+    const Current current(state_->context.get());
+    ImGuiIO& io = ImGui::GetIO();
+    io.ClearEventsQueue();
+    io.ClearInputKeys();
+    io.ClearInputMouse();
+    state_->modifier_keys.reset();
+}
+
 bool Overlay::wants_text() const {
-    return false;
+    const Current current(state_->context.get());
+    return inspecting() && ImGui::GetIO().WantTextInput;
 }
-void Overlay::set_hotkey_names(HotkeyNames) {}
-void Overlay::set_draws_cursor(bool) {}
-void Overlay::show_notice(std::string_view, bool) {}
-void Overlay::add_render_cost(Time) {}
-ImDrawData* Overlay::build(const Display&, OsTime) {
-    return nullptr;
+
+void Overlay::set_hotkey_names(HotkeyNames names) {
+    state_->keys = std::move(names);
 }
+
+void Overlay::set_draws_cursor(bool draws) {
+    state_->draws_cursor = draws;
+}
+
+void Overlay::show_notice(std::string_view text, bool is_problem) {
+    state_->notice.set(text, is_problem);
+}
+
+void Overlay::add_render_cost(Time cost) {
+    if (state_->status) state_->status->add_render_cost(cost);
+}
+
+ImDrawData* Overlay::build(const Display& display, OsTime now) {
+    State& state = *state_;
+    if ((state.mode == VISOR_OVERLAY_HIDDEN && !state.inspecting) || display.width <= 0 || display.height <= 0) {
+        return nullptr;
+    }
+    state.jobs_seen = state.queries.jobs_done();
+    const Current current(state.context.get());
+    state.begin_frame(display, now);
+    try {
+        state.show_views(now);
+    } catch (const std::exception&) {
+        ImGui::EndFrame();
+        throw;
+    }
+    ImGui::Render();
+    ImDrawData* data = ImGui::GetDrawData();
+    return data->TotalVtxCount > 0 ? data : nullptr;
+}
+
 OverlayRequests Overlay::take_requests() {
-    return {};
+    return std::exchange(state_->requests, {});
 }
-void Overlay::forget_textures() {}
+
+void Overlay::forget_textures() {
+    const Current current(state_->context.get());
+    // ImGui asks again for a destroyed texture that it still needs.
+    for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
+        texture->SetTexID(ImTextureID_Invalid);
+        texture->SetStatus(ImTextureStatus_Destroyed);
+    }
+}
+
 bool Overlay::wait_for_queries() {
-    return false;
+    State& state = *state_;
+    state.queries.wait_until_idle();
+    return (state.mode != VISOR_OVERLAY_HIDDEN || state.inspecting) && state.queries.jobs_done() != state.jobs_seen;
 }
 
 }  // namespace visor

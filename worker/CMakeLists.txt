@@ -24,12 +24,14 @@ target_sources(visor_worker PRIVATE
     file/saver.cpp
     history/history.cpp
     history/snapshot.cpp
+    queries/frame_search.cpp
     queries/frames.cpp
     queries/gaps.cpp
     queries/gpu_layout.cpp
     queries/lanes.cpp
     queries/messages.cpp
     queries/plots.cpp
+    queries/recent.cpp
     queries/statistics.cpp
     queries/track_blocks.cpp
     queries/zones.cpp

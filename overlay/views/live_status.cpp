@@ -1,0 +1,135 @@
+#include "overlay/views/live_status.hpp"
+
+#include "overlay/views/format.hpp"
+#include "worker/queries/frame_search.hpp"
+#include "worker/queries/gaps.hpp"
+
+namespace visor {
+namespace {
+
+constexpr Time numbers_interval = 500 * millisecond;
+constexpr Time graph_interval = 30 * millisecond;
+constexpr std::size_t listed_zones = 5;
+
+std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<ZoneCost>& costs, std::size_t limit) {
+    std::vector<CostlyZone> zones;
+    for (const ZoneCost& cost : std::span(costs).first(std::min(limit, costs.size()))) {
+        const Site& site = snapshot.site(cost.site);
+        zones.push_back({site_name(site), site_color(site), cost.self});
+    }
+    return zones;
+}
+
+LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) {
+    const SnapshotPtr snapshot = context.source.latest();
+    LiveNumbers numbers{recent_performance(*snapshot, leading_frame_set(*snapshot), context.stop)};
+    numbers.cpu_zones = name_zones(*snapshot, numbers.recent.cpu_zones, zones);
+    numbers.gpu_zones = name_zones(*snapshot, numbers.recent.gpu_zones, zones);
+    numbers.budget = snapshot->info.frame_budget;
+    numbers.retained = snapshot->range.length();
+    numbers.lost_events = dropped_events(*snapshot);
+    numbers.overhead = {snapshot->range.end, snapshot->overhead, thread_cpu_ns()};
+    return numbers;
+}
+
+FrameGraph load_graph(const std::size_t& frames, const QueryContext& context) {
+    const SnapshotPtr snapshot = context.source.latest();
+    return load_frame_graph(*snapshot, latest_frames(*snapshot, leading_frame_set(*snapshot), frames));
+}
+
+std::string frame_rate(Time frame) {
+    return format_number(static_cast<double>(one_second) / static_cast<double>(std::max<Time>(frame, 1)));
+}
+
+void draw_bound(const Canvas& canvas, Rect& rect, Bound bound) {
+    switch (bound) {
+        case Bound::cpu:
+            return canvas.text_right(rect, colors::cpu, "CPU-bound");
+        case Bound::gpu:
+            return canvas.text_right(rect, colors::gpu, "GPU-bound");
+        case Bound::waiting:
+            return canvas.text_right(rect, colors::dim_text, "Wait-bound");
+        case Bound::unknown:
+            return canvas.text_right(rect, colors::dim_text, "No GPU times");
+    }
+}
+
+}  // namespace
+
+LiveStatus::LiveStatus(QueryThread& thread) : numbers_(thread, load_numbers), graph_(thread, load_graph) {}
+
+void LiveStatus::update(OsTime now, std::size_t frames) {
+    graph_.receive();
+    if (numbers_.receive()) take_means();
+    graph_.refresh(frames, now, graph_interval);
+    numbers_.refresh(listed_zones, now, numbers_interval);
+}
+
+void LiveStatus::add_render_cost(Time cost) {
+    render_total_ += cost;
+    ++render_count_;
+}
+
+void LiveStatus::take_means() {
+    if (render_count_ > 0) render_cost_ = std::exchange(render_total_, 0) / std::exchange(render_count_, 0);
+    const OverheadSample& sample = numbers().overhead;
+    if (overhead_since_ && sample.time - overhead_since_->time < one_second) return;
+    overhead_ = overhead_between(overhead_since_.value_or(OverheadSample{}), sample);
+    overhead_since_ = sample;
+}
+
+float headline_width() {
+    return px(296);
+}
+
+float headline_height() {
+    return px(28) + px(20);
+}
+
+void draw_headline(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) {
+    const RecentPerformance& recent = numbers.recent;
+    Rect first = rect.cut_top(px(28));
+    const Canvas large = canvas.with_font_size(px(24));
+    if (recent.frames == 0) {
+        large.text(first, colors::dim_text, "No frames");
+        return;
+    }
+    // Each number has a place of its own, so that one which changes width does not move the others.
+    const ImU32 color = is_over_budget(recent.frame, numbers.budget) ? colors::over_budget_text : colors::text;
+    large.text(first.cut_left(px(104)), color, frame_rate(recent.frame) + " fps");
+    large.text(first.cut_left(px(100)), color, format_time(recent.frame));
+    draw_bound(canvas, first, recent.bound);
+
+    const Canvas small = canvas.small();
+    const auto labelled = [&](Rect cell, ImU32 label_color, std::string_view label, const std::string& value) {
+        small.text_left(cell, label_color, label, px(5));
+        small.text(cell, colors::text, value);
+    };
+    Rect second = rect.cut_top(px(20));
+    labelled(second.cut_left(px(104)), colors::dim_text, "1% low", frame_rate(recent.slowest_percent) + " fps");
+    labelled(second.cut_left(px(100)), colors::cpu, "CPU", format_time(recent.cpu));
+    if (!recent.gpu) return;
+    small.text_right(second, colors::text, format_time(*recent.gpu), px(5));
+    small.text_right(second, colors::gpu, "GPU");
+}
+
+std::string describe_retained(Time retained) {
+    return format_time(retained) + " of history";
+}
+
+std::string describe_lost(std::uint64_t events) {
+    return events == 0 ? std::string() : format_count(events, "event") + " lost";
+}
+
+void draw_key_hints(const Canvas& canvas, Rect& rect, const HotkeyNames& keys, std::string_view next_mode) {
+    const auto hint = [&](const std::string& key, std::string_view action) {
+        if (key.empty()) return;
+        canvas.text_left(rect, colors::accent, key, px(4));
+        canvas.text_left(rect, colors::dim_text, action, px(12));
+    };
+    hint(keys.cycle, next_mode);
+    hint(keys.inspect, "inspect");
+    hint(keys.save, "save");
+}
+
+}  // namespace visor

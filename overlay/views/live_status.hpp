@@ -1,0 +1,68 @@
+// What the HUD and the live timeline both show: the headline numbers, the frame graph and the hints.
+#pragma once
+
+#include "overlay/overlay.hpp"
+#include "overlay/views/frame_graph.hpp"
+#include "overlay/views/query_thread.hpp"
+#include "worker/queries/recent.hpp"
+
+namespace visor {
+
+struct CostlyZone {
+    std::string name;
+    ImU32 color = 0;
+    Time self = 0;
+};
+
+// It names its zones itself, since a live view must not hold a snapshot.
+struct LiveNumbers {
+    RecentPerformance recent;
+    std::vector<CostlyZone> cpu_zones;
+    std::vector<CostlyZone> gpu_zones;
+    Time budget = 0;
+    Time retained = 0;
+    std::uint64_t lost_events = 0;
+    OverheadSample overhead;
+};
+
+class LiveStatus {
+public:
+    explicit LiveStatus(QueryThread& thread);
+
+    // Takes in answers and asks again when it is time. The graph will hold `frames`.
+    void update(OsTime now, std::size_t frames);
+    void add_render_cost(Time cost);
+
+    // False until the first answers are in; only then may the calls below be made.
+    bool ready() const { return numbers_.answer() && graph_.answer(); }
+    const LiveNumbers& numbers() const { return *numbers_.answer(); }
+    const FrameGraph& graph() const { return *graph_.answer(); }
+    OverheadRate overhead() const { return overhead_; }
+    Time render_cost() const { return render_cost_; }
+
+private:
+    void take_means();
+
+    Query<std::size_t, LiveNumbers> numbers_;
+    Query<std::size_t, FrameGraph> graph_;
+    std::optional<OverheadSample> overhead_since_;
+    OverheadRate overhead_;
+    Time render_total_ = 0;
+    Time render_count_ = 0;
+    Time render_cost_ = 0;
+};
+
+float headline_width();
+float headline_height();
+// Frame rate, frame time, 1% low, CPU and GPU time, and what limits the game.
+void draw_headline(const Canvas& canvas, Rect rect, const LiveNumbers& numbers);
+
+// "12.0 s of history"
+std::string describe_retained(Time retained);
+// "12 events lost", or nothing
+std::string describe_lost(std::uint64_t events);
+
+// The hotkeys, from the left of `rect`, which shrinks. `next_mode` is where the first of them leads.
+void draw_key_hints(const Canvas& canvas, Rect& rect, const HotkeyNames& keys, std::string_view next_mode);
+
+}  // namespace visor

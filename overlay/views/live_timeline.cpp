@@ -1,0 +1,124 @@
+#include "overlay/views/live_timeline.hpp"
+
+#include <cmath>
+
+#include "overlay/views/format.hpp"
+#include "overlay/views/track_drawing.hpp"
+
+namespace visor {
+namespace {
+
+constexpr std::uint64_t remembered_refreshes = 10;
+constexpr std::size_t most_lanes = 12;
+constexpr Time view_without_frames = 100 * millisecond;
+
+// Room for the frame and its GPU work. The scale changes only when it must, so that frames can be compared.
+Time view_length(const FrameCost& cost, Time previous) {
+    const Time frame = std::max<Time>(cost.frame.length(), 1000);
+    const Time needed = std::clamp(cost.gpu_end - cost.frame.start, frame, frame + std::min(3 * frame, one_second));
+    return needed <= previous && previous <= 2 * needed ? previous : needed + needed / 5;
+}
+
+}  // namespace
+
+LiveTimeline::LiveTimeline(QueryThread& thread) : held_(thread, load), layout_(remembered_refreshes, false) {}
+
+LiveTimeline::Held LiveTimeline::load(const Question& question, const QueryContext& context) {
+    const SnapshotPtr snapshot = context.source.latest();
+    const std::vector<FrameCost> frames = complete_frames(*snapshot, leading_frame_set(*snapshot), one_second);
+    Held held{std::nullopt, question.pick, {snapshot->range.end - view_without_frames, snapshot->range.end}};
+    if (!frames.empty()) {
+        const auto length = [](const FrameCost& cost) { return cost.frame.length(); };
+        const FrameCost cost = question.pick == FramePick::worst ? std::ranges::max(frames, {}, length) : frames.back();
+        held.frame = cost;
+        held.view = {cost.frame.start, cost.frame.start + view_length(cost, question.length)};
+    }
+    held.tracks = load_tracks(*snapshot, held.view, resolution_for(held.view.length(), question.points), context);
+    return held;
+}
+
+std::optional<Frame> LiveTimeline::held_frame() const {
+    const Held* held = held_.answer();
+    return held && held->frame ? std::optional(held->frame->frame) : std::nullopt;
+}
+
+// Nobody can scroll while playing, so the deepest lanes give way first, and then the last rows.
+std::vector<PlacedRow> LiveTimeline::fit_rows(const Canvas& canvas, const Rect& area, std::size_t& left_out) const {
+    const TrackData& tracks = held_.answer()->tracks;
+    std::vector<PlacedRow> rows = layout_.place(canvas, tracks, area, most_lanes);
+    float excess = rows.empty() ? 0 : rows.back().rect.bottom - area.bottom;
+    std::size_t limit = most_lanes;
+    for (; excess > 0 && limit > 2; --limit) {
+        const auto shrinks = [&](const PlacedRow& row) { return row.lanes >= limit; };
+        excess -= static_cast<float>(std::ranges::count_if(rows, shrinks)) * lane_height();
+    }
+    if (limit < most_lanes) rows = layout_.place(canvas, tracks, area, limit);
+    left_out = std::erase_if(rows, [&](const PlacedRow& row) { return row.rect.bottom > area.bottom; });
+    return rows;
+}
+
+void LiveTimeline::draw_caption(const Canvas& canvas, Rect rect) const {
+    const Held& held = *held_.answer();
+    if (!held.frame) return canvas.text(rect, colors::dim_text, "The last " + format_time(held.view.length()));
+    const FrameCost& cost = *held.frame;
+    canvas.text_left(rect, colors::dim_text, held.pick == FramePick::worst ? "Worst of the last second" : "Latest",
+                     px(8));
+    canvas.text_left(rect, colors::text, "Frame " + format_count(cost.frame.number), px(8));
+    canvas.text_left(rect, colors::text, format_time(cost.frame.length()), px(12));
+    canvas.text_left(rect, colors::cpu, "CPU " + format_time(cost.cpu), px(12));
+    if (cost.gpu) canvas.text_left(rect, colors::gpu, "GPU " + format_time(*cost.gpu));
+}
+
+void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& status, FramePick pick,
+                        const HotkeyNames& keys, OsTime now) {
+    const ImVec2 padding{px(10), px(6)};
+    Rect rect = screen.inset(px(8) + padding.x, px(8) + padding.y);
+    // The lower part of a large screen stays free for the game.
+    rect.bottom = std::min(rect.bottom, rect.top + std::max(px(440), std::floor(screen.height() * 0.62F)));
+    Rect panel = rect;
+
+    Rect headline = rect.cut_top(headline_height());
+    const bool is_narrow = rect.width() < headline_width() + px(200);
+    const Rect graph = is_narrow ? rect.cut_top(px(44)).inset(0, px(2))
+                                 : headline.between(headline.left + headline_width() + px(16), headline.right);
+    headline.right = headline.left + headline_width();
+    const float bar_width = px(3);
+    status.update(now, FrameBars::capacity(graph, bar_width));
+
+    const float gutter = gutter_width(rect.width());
+    if (held_.receive()) layout_.note(held_.answer()->tracks);
+    const Held* held = held_.answer();
+    held_.refresh({pick, (rect.width() - gutter) / display_scale(), held ? held->view.length() : 0}, now,
+                  pick == FramePick::worst ? one_second : one_second / 2);
+    if (!held || !status.ready()) return;
+
+    const Rect caption = rect.cut_top(px(22));
+    const Rect ruler = rect.cut_top(px(16)).between(rect.left + gutter, rect.right);
+    rect.cut_bottom(px(20));
+    std::size_t left_out = 0;
+    const std::vector<PlacedRow> rows = fit_rows(canvas, rect, left_out);
+    rect.bottom = rows.empty() ? rect.top + px(32) : rows.back().rect.bottom;
+    panel.bottom = rect.bottom + px(20);
+    canvas.panel(panel.inset(-padding.x, -padding.y), colors::panel);
+
+    const std::optional<Frame> frame = held_frame();
+    const auto frame_range = frame ? std::optional(TimeRange{frame->start, frame->end}) : std::nullopt;
+    const Canvas small = canvas.small();
+    const TimeAxis axis(held->view, ruler);
+    draw_headline(canvas, headline, status.numbers());
+    FrameBars(status.graph(), graph, bar_width).draw(canvas, frame_range);
+    draw_caption(small, caption);
+    draw_ruler(small, axis, ruler, rect.bottom, held->view.start);
+    if (left_out == 0 || !rows.empty()) draw_tracks(canvas, held->tracks, rows, axis, rect);
+    if (frame_range) draw_range_edges(canvas, axis, rect, *frame_range, with_alpha(colors::text, 110));
+
+    Rect footer = panel.cut_bottom(px(18));
+    if (left_out > 0) small.text_left(footer, colors::text, format_count(left_out, "more track") + ":", px(8));
+    draw_key_hints(small, footer, keys, "hide");
+    if (const std::uint64_t lost = status.numbers().lost_events; lost > 0) {
+        small.text_right(footer, colors::problem, describe_lost(lost), px(12));
+    }
+    small.text_right(footer, colors::dim_text, describe_retained(status.numbers().retained));
+}
+
+}  // namespace visor

@@ -1,0 +1,157 @@
+// Runs the views' queries in the background, so that the thread that draws never waits for one.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "client/platform.hpp"
+#include "worker/history/snapshot_source.hpp"
+#include "worker/queries/lanes.hpp"
+
+namespace visor {
+
+struct QueryContext {
+    SnapshotSource& source;
+    LaneCache& lanes;
+    std::stop_token stop;
+};
+
+// What a new question does to an older one that is being answered.
+enum class Overtaken : std::uint8_t {
+    finishes,  // for questions that change on every frame of a drag, which would otherwise never be answered
+    cancelled,
+};
+
+// Its calls are for the thread that draws. The lock is never held while a job runs or memory is freed.
+class QueryThread {
+public:
+    using Job = std::function<void(const QueryContext&)>;
+
+    explicit QueryThread(std::shared_ptr<SnapshotSource> source) : source_(std::move(source)) {}
+    ~QueryThread();
+    QueryThread(const QueryThread&) = delete;
+    QueryThread& operator=(const QueryThread&) = delete;
+
+    // Replaces the owner's waiting job, if it has one. The first call starts the thread.
+    void post(const void* owner, Job job, Overtaken overtaken);
+    // Lets go of something that may be slow to free, before the next job runs.
+    void discard(std::shared_ptr<const void> garbage);
+    // Cancels every job, and frees the lane cache and what was discarded.
+    void rest();
+
+    std::uint64_t jobs_done() const { return jobs_done_.load(std::memory_order_acquire); }
+    void wait_until_idle();
+    // Why a job failed, if one has for a new reason since the last call.
+    std::string take_failure();
+
+private:
+    struct Waiting {
+        const void* owner = nullptr;
+        Job job;
+    };
+
+    void run();
+    void report(const std::string& failure);
+
+    std::shared_ptr<SnapshotSource> source_;
+    std::atomic<std::uint64_t> jobs_done_ = 0;
+    std::mutex mutex_;  // guards all below
+    std::condition_variable changed_;
+    std::deque<Waiting> waiting_;
+    std::vector<std::shared_ptr<const void>> garbage_;
+    std::string last_failure_;
+    bool failure_is_new_ = false;
+    const void* running_ = nullptr;
+    std::stop_source stop_running_;
+    bool busy_ = false;
+    bool resting_ = false;
+    bool quitting_ = false;
+    std::thread thread_;
+};
+
+// A question that a view keeps asking, and the latest answer. It may be destroyed on any thread,
+// even while a job of its own is running.
+template <typename Question, typename Answer>
+class Query {
+public:
+    using Function = Answer (*)(const Question&, const QueryContext&);
+
+    Query(QueryThread& thread, Function function, Overtaken overtaken = Overtaken::finishes)
+        : thread_(thread), function_(function), overtaken_(overtaken) {}
+
+    // Does nothing if that was the last question too.
+    void ask(const Question& question) {
+        if (asked_ == question) return;
+        asked_ = question;
+        post(question);
+    }
+
+    // For questions about the present: asks once in each `interval`, or less often if answering
+    // would take over a twentieth of a core.
+    void refresh(const Question& question, OsTime now, Time interval) {
+        constexpr Time longest_interval = 2'000'000'000;
+        // The first snapshot after a pause can be a second old, so its answer is soon replaced.
+        constexpr Time second_look = 60'000'000;
+        if (result_) interval = std::clamp(20 * result_->cpu, interval, longest_interval);
+        if (refreshes_ == 1) interval = second_look;
+        if (refreshes_ > 0 && raw(now) - raw(refreshed_at_) < interval) return;
+        ++refreshes_;
+        refreshed_at_ = now;
+        post(question);
+    }
+
+    // Takes in a new answer, if there is one. Pointers to the one before are then invalid.
+    bool receive() {
+        std::shared_ptr<const Result> result;
+        if (const std::unique_lock lock(mailbox_->mutex, std::try_to_lock); lock) result.swap(mailbox_->result);
+        if (!result) return false;
+        result_.swap(result);
+        if (result) thread_.discard(std::move(result));
+        return true;
+    }
+
+    // Null until the first arrives. It may be the answer to an earlier question.
+    const Answer* answer() const { return result_ ? &result_->answer : nullptr; }
+    // Null unless it is the answer to this question.
+    const Answer* answer_to(const Question& question) const {
+        return result_ && result_->question == question ? &result_->answer : nullptr;
+    }
+
+private:
+    struct Result {
+        Question question;
+        Answer answer;
+        Time cpu = 0;
+    };
+    struct Mailbox {
+        std::mutex mutex;
+        std::shared_ptr<const Result> result;
+    };
+
+    void post(const Question& question) {
+        auto job = [mailbox = mailbox_, function = function_, question](const QueryContext& context) {
+            const Time cpu_before = thread_cpu_ns();
+            auto result = std::make_shared<const Result>(
+                Result{question, function(question, context), thread_cpu_ns() - cpu_before});
+            if (context.stop.stop_requested()) return;
+            const std::lock_guard lock(mailbox->mutex);
+            mailbox->result.swap(result);
+        };
+        thread_.post(mailbox_.get(), std::move(job), overtaken_);
+    }
+
+    QueryThread& thread_;
+    Function function_;
+    Overtaken overtaken_;
+    std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+    std::optional<Question> asked_;
+    std::uint64_t refreshes_ = 0;
+    OsTime refreshed_at_{};
+    std::shared_ptr<const Result> result_;
+};
+
+}  // namespace visor

@@ -1,0 +1,193 @@
+#include "overlay/views/track_data.hpp"
+
+#include <unordered_map>
+
+#include "overlay/views/format.hpp"
+#include "overlay/views/gpu_track.hpp"
+#include "overlay/views/theme.hpp"
+#include "worker/queries/gaps.hpp"
+
+namespace visor {
+namespace {
+
+// A game that makes its device again leaves contexts behind. Older ones show only where they have zones.
+constexpr std::size_t idle_gpu_rows = 4;
+// Narrow zones of different sites share a bar up to this many resolutions long.
+constexpr Time mixed_crowd = 4;
+
+class Loader {
+public:
+    Loader(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context)
+        : snapshot_(snapshot), range_(range), resolution_(resolution), context_(context) {}
+
+    TrackData load() {
+        data_.history = snapshot_.range;
+        sort_gaps();
+        const SiteId leading = leading_frame_set(snapshot_);
+        for (const SiteId set : frame_sets(snapshot_)) {
+            add_frames(set, set == leading);
+        }
+        // The thread that ends the frames and the GPU come first, since they matter most.
+        const std::vector<Frame> newest = latest_frames(snapshot_, leading, 1);
+        const TrackId main = newest.empty() ? TrackId::none : newest.front().track;
+        if (snapshot_.tracks.contains(main)) add_thread(snapshot_.track(main));
+        std::size_t newer = snapshot_.gpu_contexts.size();
+        for (const auto& [id, context] : snapshot_.gpu_contexts) {
+            add_gpu(id, context, --newer < idle_gpu_rows);
+        }
+        for (const auto& [id, track] : snapshot_.tracks) {
+            if (id != main) add_thread(track);
+        }
+        for (const SiteId plot : plots(snapshot_)) {
+            add_plot(plot);
+        }
+        add_messages();
+        return std::move(data_);
+    }
+
+private:
+    struct Look {
+        std::uint32_t label = 0;
+        ImU32 color = 0;
+    };
+
+    std::uint32_t add_label(std::string text) {
+        data_.labels.push_back(std::move(text));
+        return static_cast<std::uint32_t>(data_.labels.size() - 1);
+    }
+
+    Look look_of(SiteId id) {
+        const auto [entry, is_new] = looks_.try_emplace(id);
+        if (is_new) entry->second = {add_label(site_name(snapshot_.site(id))), site_color(snapshot_.site(id))};
+        return entry->second;
+    }
+
+    void sort_gaps() {
+        std::vector<Gap> anywhere;
+        for (const Gap& gap : gaps_in(snapshot_, range_)) {
+            if (gap.context != GpuContextId::none) {
+                gaps_[{RowKind::gpu, raw(gap.context)}].push_back(gap);
+            } else if (gap.track != TrackId::none) {
+                gaps_[{RowKind::thread, raw(gap.track)}].push_back(gap);
+            } else {
+                anywhere.push_back(gap);
+            }
+        }
+        data_.gaps = merge_gaps(anywhere, resolution_);
+    }
+
+    bool joins(const Bar& bar, const Span& span) const {
+        if (std::max(bar.longest, span.longest) >= resolution_ || bar.state != span.state) return false;
+        if (span.start - bar.end > resolution_ / 2) return false;
+        const Time cell = mixed_crowd * resolution_;
+        // By cells that are fixed in time, so that crowds do not shimmer as the view pans.
+        return span.start / cell == bar.start / cell || (span.site == bar.site && span.count > 1);
+    }
+
+    std::vector<Bar> bars_of(const Lane& lane) {
+        std::vector<Bar> bars;
+        for (const Span& span : lane) {
+            const Look look = look_of(span.site);
+            Bar bar{span.start, span.end, span.longest, span.count, span.site, look.label, look.color, span.state};
+            if (span.color != 0) bar.color = rgb(span.color);
+            if (span.name) bar.label = add_label(shown(*span.name));
+            if (bars.empty() || !joins(bars.back(), span)) {
+                bars.push_back(bar);
+                continue;
+            }
+            const Bar earlier = bars.back();
+            Bar& crowd = bars.back();
+            if (bar.longest > earlier.longest) crowd = bar;
+            crowd.start = earlier.start;
+            crowd.end = std::max(earlier.end, bar.end);
+            crowd.count = earlier.count + bar.count;
+        }
+        return bars;
+    }
+
+    Row zone_row(RowKey key, const Lanes& lanes) {
+        Row row{key};
+        for (const Lane& lane : lanes) {
+            row.lanes.push_back(bars_of(lane));
+        }
+        row.gaps = merge_gaps(gaps_[key], resolution_);
+        return row;
+    }
+
+    void add_frames(SiteId set, bool has_budget) {
+        Row row{{RowKind::frames, raw(set)}, set == main_frames ? "Frames" : site_name(snapshot_.site(set))};
+        row.frames = frame_columns(snapshot_, set, range_, resolution_, context_.stop);
+        const std::string noun = set == main_frames ? "Frame" : row.name;
+        for (const FrameColumn& column : row.frames) {
+            const Time length = column.slowest.length();
+            const bool is_late = has_budget && is_over_budget(length, snapshot_.info.frame_budget);
+            row.lanes.resize(1);
+            row.lanes[0].push_back({column.range.start, column.range.end, length, column.count, SiteId::none,
+                                    add_label(noun + " " + format_count(column.slowest.number)),
+                                    is_late ? colors::over_budget : colors::frame});
+        }
+        data_.rows.push_back(std::move(row));
+    }
+
+    void add_thread(const Track& track) {
+        Row row = zone_row({RowKind::thread, raw(track.id)},
+                           track_lanes(snapshot_, context_.lanes, track.id, range_, resolution_, context_.stop));
+        const bool may_go_on =
+            !track.ended && !track.is_fiber && !snapshot_.blocks({BlockType::zones, raw(track.id)}).empty();
+        if (row.lanes.empty() && row.gaps.empty() && !may_go_on) return;
+        row.name = track_name(track);
+        data_.rows.push_back(std::move(row));
+    }
+
+    void add_gpu(GpuContextId id, const GpuContext& context, bool even_if_idle) {
+        Row row = zone_row({RowKind::gpu, raw(id)},
+                           gpu_lanes(snapshot_, context_.lanes, id, range_, resolution_, context_.stop));
+        if (row.lanes.empty() && row.gaps.empty() && !even_if_idle) return;
+        row.name = gpu_context_name(snapshot_, id);
+        row.facts = gpu_context_facts(snapshot_, context);
+        data_.rows.push_back(std::move(row));
+    }
+
+    void add_plot(SiteId plot) {
+        Row& row = data_.rows.emplace_back(Row{{RowKind::plot, raw(plot)}, site_name(snapshot_.site(plot))});
+        row.curve = plot_curve(snapshot_, plot, range_, resolution_, context_.stop);
+    }
+
+    void add_messages() {
+        if (snapshot_.blocks({BlockType::messages}).empty()) return;
+        Row& row = data_.rows.emplace_back(Row{{RowKind::messages}, "Messages"});
+        row.messages = message_clusters(snapshot_, range_, resolution_, context_.stop);
+        for (MessageCluster& cluster : row.messages) {
+            cluster.gravest.text = shown(cluster.gravest.text, 400);
+        }
+    }
+
+    const Snapshot& snapshot_;
+    TimeRange range_;
+    Time resolution_;
+    const QueryContext& context_;
+    TrackData data_;
+    std::unordered_map<SiteId, Look> looks_;
+    std::map<RowKey, std::vector<Gap>> gaps_;
+};
+
+}  // namespace
+
+TrackData load_tracks(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context) {
+    return Loader(snapshot, range, resolution, context).load();
+}
+
+std::vector<Gap> merge_gaps(const std::vector<Gap>& gaps, Time resolution) {
+    std::vector<Gap> merged;
+    for (const Gap& gap : gaps) {
+        if (merged.empty() || gap.start - merged.back().end >= resolution) {
+            merged.push_back(gap);
+        } else {
+            merged.back().end = std::max(merged.back().end, gap.end);
+            merged.back().events += gap.events;
+        }
+    }
+    return merged;
+}
+
+}  // namespace visor

@@ -1,0 +1,230 @@
+#include "overlay/views/track_drawing.hpp"
+
+#include <cmath>
+
+#include "overlay/views/format.hpp"
+
+namespace visor {
+namespace {
+
+class Painter {
+public:
+    Painter(const Canvas& canvas, const TrackData& data, const TimeAxis& axis, const Rect& area, SiteId highlighted)
+        : canvas_(canvas.small()), data_(data), axis_(axis), area_(area), highlighted_(highlighted) {}
+
+    bool is_visible(const Rect& rect) const { return rect.bottom > area_.top && rect.top < area_.bottom; }
+
+    void draw_name(const PlacedRow& placed) const {
+        const Row& row = *placed.row;
+        canvas_.fill({area_.left, placed.rect.top, area_.right, placed.rect.top + 1}, colors::rule);
+        Rect gutter{area_.left + px(4), placed.body.top, placed.body.left - px(6), placed.body.bottom};
+        // The name of a tall row stays in sight while the row does.
+        gutter.top = std::max(gutter.top, std::min(area_.top, gutter.bottom - lane_height()));
+        Rect first = gutter.cut_top(lane_height() - 1);
+        if (row.lanes.size() > placed.lanes) {
+            canvas_.text_right(first, colors::dim_text, "+" + format_count(row.lanes.size() - placed.lanes), px(4));
+        }
+        if (row.key.kind == RowKind::gpu) {
+            draw_header(placed);
+            return canvas_.text(first, colors::gpu, "GPU");
+        }
+        const bool is_thread = row.key.kind == RowKind::thread;
+        canvas_.text(first,
+                     is_thread                       ? colors::text
+                     : row.key.kind == RowKind::plot ? colors::plot
+                                                     : colors::dim_text,
+                     row.name);
+        if (row.key.kind == RowKind::plot && placed.lanes > 1 && row.curve.min < row.curve.max) {
+            canvas_.text(gutter, colors::dim_text, format_value(row.curve.min) + " to " + format_value(row.curve.max));
+        }
+    }
+
+    void draw_body(const PlacedRow& placed) {
+        const Row& row = *placed.row;
+        for (std::size_t depth = 0; depth < std::min(placed.lanes, row.lanes.size()); ++depth) {
+            if (is_visible(placed.lane(depth))) draw_lane(row.lanes[depth], placed.lane(depth));
+        }
+        draw_curve(row.curve, placed.body.inset(0, 1));
+        draw_messages(row.messages, placed.lane(0));
+        draw_gaps(row.gaps, placed.body, row.key.kind == RowKind::gpu ? "zone" : "event");
+    }
+
+    void draw_gaps(const std::vector<Gap>& gaps, Rect body, std::string_view noun) const {
+        body.top = std::max(body.top, area_.top);
+        body.bottom = std::min(body.bottom, area_.bottom);
+        for (const Gap& gap : gaps) {
+            if (!axis_.range().overlaps({gap.start, gap.end})) continue;
+            const Rect rect = axis_.place({gap.start, gap.end}, body);
+            if (rect.width() < px(8)) {
+                canvas_.fill(rect.between(rect.left, std::max(rect.right, rect.left + px(2))), colors::problem);
+                continue;
+            }
+            draw_missing(rect, colors::problem, format_count(gap.events, noun) + " lost");
+            canvas_.outline(rect, colors::problem, 1);
+        }
+    }
+
+    void draw_missing(const Rect& rect, ImU32 color, const std::string& text) const {
+        canvas_.fill(rect, with_alpha(colors::panel, 215));
+        canvas_.hatch(rect, with_alpha(color, 70));
+        if (canvas_.width_of(text) + px(6) < rect.width()) canvas_.text_centred(rect, color, text);
+    }
+
+private:
+    struct WideBar {
+        const Bar* bar;
+        Rect rect;
+        ImU32 color;
+    };
+
+    void draw_header(const PlacedRow& placed) const {
+        const Row& row = *placed.row;
+        const float top = placed.rect.top + px(2);
+        const std::vector<Rect> places = place_header(canvas_, row, {area_.left + px(4), top, area_.right, top});
+        canvas_.text(places[0], colors::gpu, row.name);
+        for (std::size_t index = 1; index < places.size(); ++index) {
+            const Rect& place = places[index];
+            canvas_.text(place, colors::dim_text, row.facts[index - 1]);
+            if (place.top != places[index - 1].top) continue;
+            canvas_.fill(place.between(place.left - px(7), place.left - px(7) + 1).inset(0, px(3)), colors::frame);
+        }
+    }
+
+    void draw_lane(const std::vector<Bar>& bars, const Rect& lane) {
+        const TimeRange view = axis_.range();
+        const float label_width = px(36);
+        const float crowd_inset = px(3);
+        wide_.clear();
+        {
+            RectBatch batch(canvas_);
+            auto bar = std::ranges::partition_point(bars, [&](const Bar& early) { return early.end < view.start; });
+            for (; bar != bars.end() && bar->start <= view.end; ++bar) {
+                Rect rect = axis_.place(bar->range(), lane);
+                // The space between neighbours costs less than an outline would.
+                if (rect.width() > 2) rect.right -= 1;
+                if (bar->count > 1) rect = rect.inset(0, crowd_inset);
+                ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
+                if (highlighted_ != SiteId::none && bar->site != highlighted_) color = with_alpha(color, 50);
+                batch.fill(rect, color);
+                if (rect.width() >= label_width && bar->count == 1) wide_.push_back({&*bar, rect, color});
+            }
+        }
+        for (const WideBar& wide : wide_) {
+            draw_label(wide, lane);
+        }
+    }
+
+    void draw_label(const WideBar& wide, const Rect& lane) const {
+        const Bar& bar = *wide.bar;
+        Rect rect = wide.rect.between(std::max(wide.rect.left, lane.left) + px(4),
+                                      std::min(wide.rect.right, lane.right) - px(2));
+        const ImU32 color = wide.color >> IM_COL32_A_SHIFT < 100 ? colors::dim_text : text_color_on(wide.color);
+        const std::string& name = data_.labels[bar.label];
+        if (rect.width() < px(70)) return canvas_.text(rect, color, name);
+        canvas_.text_left(rect, color, name, px(6));
+        if (rect.width() < px(36)) return;
+        const std::string length = bar.state == ZoneState::whole  ? format_time(bar.end - bar.start)
+                                   : bar.state == ZoneState::open ? "running"
+                                                                  : "cut off";
+        if (canvas_.width_of(length) <= rect.width()) canvas_.text(rect, with_alpha(color, 185), length);
+    }
+
+    // A value holds until the next one.
+    void draw_curve(const PlotCurve& curve, const Rect& body) const {
+        // In halves, since the difference of two doubles can overflow.
+        const double span = curve.max / 2 - curve.min / 2;
+        const auto y = [&](double value) {
+            const double share = span > 0 ? (value / 2 - curve.min / 2) / span : 0.5;
+            return body.bottom - 2 - static_cast<float>(static_cast<int>(share * (body.height() - 3)));
+        };
+        const auto step_of = [&](std::size_t index) {
+            const Time until = index + 1 < curve.samples.size() ? curve.samples[index + 1].time : data_.history.end;
+            return body.between(axis_.x(curve.samples[index].time), axis_.x(until));
+        };
+        {
+            RectBatch batch(canvas_);
+            for (std::size_t index = 0; index < curve.samples.size(); ++index) {
+                const PlotSample& sample = curve.samples[index];
+                const Rect step = step_of(index);
+                if (step.right < body.left || step.left > body.right) continue;
+                if (sample.min < sample.max) {
+                    batch.fill({step.left - 1, y(sample.max), step.left + 1, y(sample.min) + 1}, colors::plot);
+                }
+                if (std::isfinite(sample.last)) {
+                    const float top = y(sample.last);
+                    batch.fill({step.left, top, step.right, body.bottom}, with_alpha(colors::plot, 44));
+                    batch.fill({step.left, top, step.right, top + px(1)}, colors::plot);
+                } else {
+                    batch.fill(step.between(step.left, step.left + px(1)), colors::problem);
+                }
+            }
+        }
+        for (std::size_t index = 0; index < curve.samples.size(); ++index) {
+            Rect step = step_of(index);
+            step = step.between(std::max(step.left, body.left) + px(4), std::min(step.right, body.right));
+            if (step.width() < px(56)) continue;
+            const double value = curve.samples[index].last;
+            // On the side of the line where there is room.
+            const bool is_low = std::isfinite(value) && y(value) >= body.top + px(15);
+            const std::string text = format_value(value);
+            if (canvas_.width_of(text) > step.width()) continue;
+            canvas_.text(is_low ? step.cut_top(px(15)) : step.cut_bottom(px(15)),
+                         std::isfinite(value) ? colors::text : colors::problem, text);
+        }
+    }
+
+    void draw_messages(const std::vector<MessageCluster>& clusters, const Rect& lane) const {
+        for (std::size_t index = 0; index < clusters.size(); ++index) {
+            const Message& message = clusters[index].gravest;
+            if (!axis_.range().contains(message.time)) continue;
+            const float x = axis_.x(message.time);
+            const ImU32 color = severity_color(message.severity);
+            canvas_.fill(lane.between(x, x + px(2)).inset(0, px(2)), color);
+            const float next = index + 1 < clusters.size() ? axis_.x(clusters[index + 1].gravest.time) : lane.right;
+            if (next - x < px(48)) continue;
+            const std::uint32_t others = clusters[index].count - 1;
+            canvas_.text(lane.between(x + px(6), next - px(4)), color,
+                         others > 0 ? message.text + " (+" + format_count(others) + ")" : message.text);
+        }
+    }
+
+    Canvas canvas_;
+    const TrackData& data_;
+    const TimeAxis& axis_;
+    Rect area_;
+    SiteId highlighted_;
+    std::vector<WideBar> wide_;
+};
+
+}  // namespace
+
+void draw_tracks(const Canvas& canvas, const TrackData& data, std::span<const PlacedRow> rows, const TimeAxis& axis,
+                 const Rect& area, SiteId highlighted) {
+    if (rows.empty()) {
+        canvas.small().text_centred(area, colors::dim_text, "No zones yet: put VISOR_ZONE(\"name\") in a scope");
+        return;
+    }
+    Painter painter(canvas, data, axis, area, highlighted);
+    const Clip whole(canvas, area);
+    for (const PlacedRow& row : rows) {
+        if (painter.is_visible(row.rect)) painter.draw_name(row);
+    }
+    const Rect bodies = area.between(rows.front().body.left, area.right);
+    const Clip right_of_names(canvas, bodies);
+    for (const PlacedRow& row : rows) {
+        if (painter.is_visible(row.body)) painter.draw_body(row);
+    }
+    painter.draw_gaps(data.gaps, bodies, "event");
+    if (data.history.start > 0 && axis.range().start < data.history.start) {
+        painter.draw_missing(bodies.between(bodies.left, axis.x(data.history.start)), colors::dim_text,
+                             "Evicted: raise VISOR_HISTORY_MB");
+    }
+}
+
+void draw_range_edges(const Canvas& canvas, const TimeAxis& axis, const Rect& area, TimeRange range, ImU32 color) {
+    for (const Time time : {range.start, range.end}) {
+        if (axis.range().contains(time)) canvas.fill(area.between(axis.x(time) - 1, axis.x(time)), color);
+    }
+}
+
+}  // namespace visor

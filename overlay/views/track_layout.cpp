@@ -1,0 +1,108 @@
+#include "overlay/views/track_layout.hpp"
+
+#include <cmath>
+
+namespace visor {
+namespace {
+
+constexpr std::size_t plot_lanes = 2;
+
+// The item nearest to `x`, if it is within `reach` pixels, since some are only one pixel wide.
+template <typename Item, typename RangeOf>
+const Item* nearest(const std::vector<Item>& items, const TimeAxis& axis, float x, float reach, RangeOf range_of) {
+    const Item* best = nullptr;
+    for (const Item& item : items) {
+        const Rect rect = axis.place(range_of(item), {});
+        if (rect.left > x + reach) break;
+        const float distance = std::max({rect.left - x, x - (rect.right - 1), 0.0F});
+        if (distance > reach) continue;
+        reach = distance;
+        best = &item;
+    }
+    return best;
+}
+
+}  // namespace
+
+float lane_height() {
+    return px(18);
+}
+
+float gutter_width(float width) {
+    return std::floor(std::clamp(width / 8, px(84), px(140)));
+}
+
+std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect& rect) {
+    std::vector<Rect> places;
+    ImVec2 pen = rect.min();
+    const auto add = [&](const std::string& text) {
+        const float width = std::min(canvas.width_of(text) + 1, rect.width());
+        if (pen.x + width > rect.right) pen = {rect.left, pen.y + px(16)};
+        places.push_back(Rect::at(pen, {width, px(16)}));
+        pen.x += width + px(14);
+    };
+    add(row.name);
+    std::ranges::for_each(row.facts, add);
+    return places;
+}
+
+void TrackLayout::note(const TrackData& data) {
+    ++notes_;
+    std::erase_if(depths_, [&](const auto& entry) { return notes_ - entry.second.noted_at > memory_; });
+    for (const Row& row : data.rows) {
+        const std::size_t lanes = std::max<std::size_t>(row.lanes.size(), row.gaps.empty() ? 0 : 1);
+        if (lanes > 0 && lanes >= depths_[row.key].lanes) depths_[row.key] = {lanes, notes_};
+    }
+}
+
+void TrackLayout::toggle_collapsed(RowKey key) {
+    if (collapsed_.erase(key) == 0) collapsed_.insert(key);
+}
+
+std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, const TrackData& data, const Rect& area,
+                                          std::size_t lane_limit) const {
+    const float padding = px(2);
+    const float body_left = area.left + gutter_width(area.width());
+    std::vector<PlacedRow> rows;
+    rows.reserve(data.rows.size());
+    float top = area.top;
+    for (const Row& row : data.rows) {
+        const auto depth = depths_.find(row.key);
+        if (depth == depths_.end() && row.key.kind == RowKind::thread && !keeps_idle_threads_) continue;
+        std::size_t lanes = depth == depths_.end() ? 1 : std::min(depth->second.lanes, lane_limit);
+        if (row.key.kind == RowKind::plot) lanes = plot_lanes;
+        if (collapsed_.contains(row.key)) lanes = 1;
+
+        float body_top = top + padding;
+        if (row.key.kind == RowKind::gpu) {
+            const Rect header{area.left + px(4), body_top, area.right, body_top};
+            body_top = place_header(canvas.small(), row, header).back().bottom + 1;
+        }
+        const Rect body{body_left, body_top, area.right, body_top + static_cast<float>(lanes) * lane_height()};
+        rows.push_back({&row, {area.left, top, area.right, body.bottom + padding}, body, lanes});
+        top = body.bottom + padding;
+    }
+    return rows;
+}
+
+TrackHit hit_test(std::span<const PlacedRow> rows, const TimeAxis& axis, ImVec2 point) {
+    const auto placed = std::ranges::find_if(rows, [&](const PlacedRow& at) { return at.rect.contains(point); });
+    if (placed == rows.end()) return {};
+    const Row& row = *placed->row;
+    TrackHit hit{&row, point.x < placed->body.left};
+    if (!placed->body.contains(point)) return hit;
+
+    hit.depth = static_cast<std::uint32_t>((point.y - placed->body.top) / lane_height());
+    hit.gap = nearest(row.gaps, axis, point.x, px(2), [](const Gap& gap) { return TimeRange{gap.start, gap.end}; });
+    if (!hit.gap && hit.depth < row.lanes.size()) {
+        hit.bar = nearest(row.lanes[hit.depth], axis, point.x, px(2), [](const Bar& bar) { return bar.range(); });
+    }
+    hit.message = nearest(row.messages, axis, point.x, px(8), [](const MessageCluster& cluster) {
+        return TimeRange{cluster.gravest.time, cluster.gravest.time};
+    });
+    const auto after = std::ranges::upper_bound(row.curve.samples, axis.time(point.x + 1), {}, &PlotSample::time);
+    if (after != row.curve.samples.begin()) hit.sample = &*(after - 1);
+    return hit;
+}
+
+}  // namespace visor

@@ -1,0 +1,72 @@
+// Where each row of a timeline goes, and what is under the mouse.
+#pragma once
+
+#include <set>
+
+#include "overlay/views/time_axis.hpp"
+#include "overlay/views/track_data.hpp"
+
+namespace visor {
+
+float lane_height();
+// Of the column of names at the left of a timeline that is `width` wide.
+float gutter_width(float width);
+
+struct PlacedRow {
+    const Row* row = nullptr;
+    Rect rect;  // with the gutter and the header
+    Rect body;  // the lanes alone
+    std::size_t lanes = 0;
+
+    Rect lane(std::size_t depth) const {
+        const float top = body.top + static_cast<float>(depth) * lane_height();
+        return {body.left, top, body.right, top + lane_height() - 1};
+    }
+};
+
+// Where the name and then each fact of a GPU row's header go, wrapped to the width of `rect`.
+std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect& rect);
+
+// Remembers how deep each row has been, so that rows do not jump as the view changes.
+class TrackLayout {
+public:
+    // A row keeps its depth for `memory` calls of note(). Threads that were idle for that long are
+    // left out, unless `keeps_idle_threads`.
+    TrackLayout(std::uint64_t memory, bool keeps_idle_threads)
+        : memory_(memory), keeps_idle_threads_(keeps_idle_threads) {}
+
+    // Call once with each new TrackData.
+    void note(const TrackData& data);
+    void toggle_collapsed(RowKey key);
+
+    // From the top of `area` down, past its bottom if need be.
+    std::vector<PlacedRow> place(const Canvas& canvas, const TrackData& data, const Rect& area,
+                                 std::size_t lane_limit = SIZE_MAX) const;
+
+private:
+    struct Depth {
+        std::size_t lanes = 0;
+        std::uint64_t noted_at = 0;
+    };
+
+    std::uint64_t memory_;
+    bool keeps_idle_threads_;
+    std::uint64_t notes_ = 0;
+    std::map<RowKey, Depth> depths_;
+    std::set<RowKey> collapsed_;
+};
+
+// The pointers are into the TrackData. At most one of the last four is set.
+struct TrackHit {
+    const Row* row = nullptr;
+    bool on_name = false;
+    std::uint32_t depth = 0;
+    const Bar* bar = nullptr;
+    const Gap* gap = nullptr;
+    const PlotSample* sample = nullptr;
+    const MessageCluster* message = nullptr;
+};
+
+TrackHit hit_test(std::span<const PlacedRow> rows, const TimeAxis& axis, ImVec2 point);
+
+}  // namespace visor

@@ -1,0 +1,83 @@
+#include "worker/queries/recent.hpp"
+
+#include <algorithm>
+
+#include "worker/queries/statistics.hpp"
+
+namespace visor {
+namespace {
+
+constexpr Time second = 1'000'000'000;
+
+// How far the GPU's results may trail the CPU's frames.
+constexpr Time gpu_lag = second / 4;
+constexpr std::size_t gpu_lag_frames = 8;
+
+std::vector<ZoneCost> costliest(const Snapshot& snapshot, const std::vector<SiteStatistics>& sites, double shares) {
+    std::vector<ZoneCost> costs;
+    for (const SiteStatistics& site : sites) {
+        if (snapshot.site(site.site).waiting) continue;
+        costs.push_back({site.site, std::llround(static_cast<double>(site.summary.self) / shares)});
+    }
+    std::stable_sort(costs.begin(), costs.end(), [](const ZoneCost& a, const ZoneCost& b) { return a.self > b.self; });
+    return costs;
+}
+
+void add_frame_means(RecentPerformance& recent, const std::vector<FrameCost>& costs) {
+    Time gpu = 0;
+    Time gpu_frames = 0;
+    for (const FrameCost& cost : costs) {
+        recent.frame += cost.frame.length();
+        recent.cpu += cost.cpu;
+        gpu += cost.gpu.value_or(0);
+        gpu_frames += cost.gpu ? 1 : 0;
+    }
+    recent.frames = costs.size();
+    recent.frame /= static_cast<Time>(costs.size());
+    recent.cpu /= static_cast<Time>(costs.size());
+    if (gpu_frames > 0) recent.gpu = gpu / gpu_frames;
+    recent.bound = bound_by(costs);
+}
+
+}  // namespace
+
+std::vector<FrameCost> complete_frames(const Snapshot& snapshot, SiteId set, Time length) {
+    const std::vector<Frame> newest = latest_frames(snapshot, set, gpu_lag_frames);
+    if (newest.empty()) return {};
+    const Time start = std::min(newest.front().start, newest.back().end - gpu_lag) - length;
+    std::vector<FrameCost> costs = frame_costs(snapshot, frames_in(snapshot, set, {start, newest.back().end}));
+
+    // A GPU that has been silent for longer than it can lag is idle, and is not waited for.
+    const auto timed = std::find_if(costs.rbegin(), costs.rend(), [](const FrameCost& cost) { return cost.gpu; });
+    if (timed != costs.rend() && timed->frame.end >= start + length) costs.erase(timed.base(), costs.end());
+    if (costs.empty()) return costs;
+
+    const Time oldest = costs.back().frame.end - length;
+    std::erase_if(costs, [&](const FrameCost& cost) { return cost.frame.end <= oldest; });
+    return costs;
+}
+
+RecentPerformance recent_performance(const Snapshot& snapshot, SiteId set, const std::stop_token& stop) {
+    RecentPerformance recent;
+    TimeRange range{std::max(snapshot.range.start, snapshot.range.end - second), snapshot.range.end};
+    double shares = static_cast<double>(std::max<Time>(range.length(), 1)) / second;
+    if (const std::vector<FrameCost> costs = complete_frames(snapshot, set, second); !costs.empty()) {
+        add_frame_means(recent, costs);
+        recent.slowest_percent = frame_statistics(latest_frames(snapshot, set, 1000)).slowest_percent;
+        range = {costs.front().frame.start, costs.back().frame.end};
+        shares = static_cast<double>(costs.size());
+    }
+    recent.cpu_zones = costliest(snapshot, zone_statistics(snapshot, range, stop).sites, shares);
+    recent.gpu_zones = costliest(snapshot, gpu_zone_statistics(snapshot, range, stop), shares);
+    return recent;
+}
+
+OverheadRate overhead_between(const OverheadSample& earlier, const OverheadSample& later) {
+    const auto length = static_cast<double>(std::max<Time>(later.time - earlier.time, 1));
+    const Time collector = later.overhead.collector_cpu - earlier.overhead.collector_cpu;
+    const auto zones = static_cast<double>(later.overhead.zones - earlier.overhead.zones);
+    return {static_cast<double>(collector + later.reader_cpu - earlier.reader_cpu) / length,
+            zones * static_cast<double>(later.overhead.two_timer_reads) / length};
+}
+
+}  // namespace visor
