@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 # Test programs stay out of bin/, which holds what users run.
@@ -25,6 +26,7 @@ if(NOT VISOR_SANITIZE)
     add_subdirectory(plugin)
     add_subdirectory(engine_adapters)
     add_subdirectory(profiler)
+    add_subdirectory(package)
     add_subdirectory(bench)
     if(VISOR_BUILD_SAMPLES)
         add_subdirectory(samples)

@@ -67,9 +67,7 @@ bool only_zeros_follow(Input& input) {
 BlockPtr read_block(Input& input) {
     Bytes stored;
     if (!input.read(stored, BlockHeader::size)) return nullptr;
-    // Too long a run of zeros for a checksum or compressed data to end with.
-    constexpr std::size_t telltale = 8;
-    bool ends_in_zeros = is_zero(ByteSpan(stored).last(telltale));
+    bool ends_in_zeros = stored.back() == 0;
     try {
         if (!input.read(stored, BlockHeader::parse(stored).payload_size)) return nullptr;
         ends_in_zeros = stored.back() == 0;

@@ -1,6 +1,7 @@
 // Writing captures when the disk, the folder or another process is in the way.
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,7 +65,7 @@ TEST_F(Writing, ASecondWriterOfAnOutputGetsAFileOfItsOwn) {
 TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
     const std::string pipe = folder / "pipe";
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-    const int keeper = open(pipe.c_str(), O_RDWR);
+    const int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
     constexpr Time zones = 20'000;
     std::optional<OutputStream> stream(std::in_place, pipe, announce, 10'000);
     BlockBuilder builder([&](const BlockPtr& block) { stream->add(block); });
@@ -76,12 +77,18 @@ TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
     }
     stream->add(encode_range(BlockType::end, {0, 10 * zones}));
 
-    std::thread closer([&] {
-        stream.reset();
-        close(keeper);
-    });
-    const SnapshotPtr opened = open_capture(pipe);
-    closer.join();
+    std::string bytes;
+    {
+        const std::jthread closer([&] { stream.reset(); });
+        std::array<char, 4096> buffer{};
+        pollfd readable{reader, POLLIN};
+        for (ssize_t got = 0; poll(&readable, 1, -1) == 1 && (got = read(reader, buffer.data(), buffer.size())) > 0;) {
+            bytes.append(buffer.data(), got);
+        }
+        close(reader);
+    }
+    write_file(folder / "run.visor", bytes);
+    const SnapshotPtr opened = open_capture(folder / "run.visor");
     EXPECT_FALSE(opened->truncated);
     EXPECT_GT(dropped_events(*opened), 0U);
     EXPECT_EQ(zone_statistics(*opened, always).zones_per_track.at(TrackId{1}) + dropped_events(*opened) / 2, zones);

@@ -1,0 +1,144 @@
+// Runs the loads in turn, several times over, and prints each figure against its target.
+// docs/performance.md gives the method. Exits with 3 if a target is missed.
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/process.hpp"
+
+namespace visor {
+namespace {
+
+constexpr int rounds = 5;
+constexpr double game_zones = 20'000'000;
+constexpr double megabyte = 1 << 20;
+
+struct Figure {
+    std::string name;
+    std::string unit;
+    double target = 0;  // 0 if it has none
+    std::vector<double> values;
+};
+
+class Figures {
+public:
+    void add(const std::string& name, const std::string& unit, double target, double value) {
+        auto found = std::ranges::find(figures_, name, &Figure::name);
+        if (found == figures_.end()) found = figures_.insert(found, {name, unit, target});
+        found->values.push_back(value);
+    }
+
+    // Returns whether every target is met.
+    bool print() {
+        bool all_met = true;
+        fmt::print("{:<46} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
+        for (auto& [name, unit, target, values] : figures_) {
+            std::ranges::sort(values);
+            const double median = values[values.size() / 2];
+            const int decimals = std::abs(median) < 100 ? 2 : 0;
+            fmt::print("{:<46} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
+                       fmt::format("{:.{}f} to {:.{}f}", values.front(), decimals, values.back(), decimals));
+            if (target != 0) fmt::print("  {:>6g} {:<2}  {}", target, unit, median <= target ? "met" : "MISSED");
+            fmt::print("\n");
+            all_met = all_met && (target == 0 || median <= target);
+        }
+        return all_met;
+    }
+
+private:
+    std::vector<Figure> figures_;
+};
+
+struct Run : Outcome {
+    Run(const std::vector<std::string>& command, const std::vector<std::string>& variables = {})
+        : Outcome(run(command, variables)) {
+        if (status != 0) throw std::runtime_error(fmt::format("{} exited with {}: {}", command[0], status, err));
+    }
+
+    // From its "name value" lines.
+    double operator[](const std::string& name) const {
+        const std::size_t line = ("\n" + out).find("\n" + name + " ");
+        if (line == std::string::npos) throw std::runtime_error("a load did not print " + name);
+        return std::stod(out.substr(line + name.size()));
+    }
+
+    double peak_bytes() const { return static_cast<double>(peak_kib) * 1024; }
+};
+
+// A run that drops events meets no target.
+Run recorded(const std::vector<std::string>& command, const std::string& path, double zones) {
+    Run outcome(command, {"VISOR_OUTPUT=" + path});
+    // In a child, since the peak memory of each child is never under this process's at the fork.
+    const auto stats = nlohmann::json::parse(Run({VISOR_PROGRAM, "stats", "--json", path}).out);
+    const auto count = stats["threads"][0]["zone_count"].get<double>();
+    const auto dropped = stats["dropped_events"].get<std::uint64_t>();
+    if (dropped > 0 || count != zones) {
+        throw std::runtime_error(
+            fmt::format("{} has {} zones of {}, and dropped {} events", command[0], count, zones, dropped));
+    }
+    return outcome;
+}
+
+void measure_recording(Figures& figures) {
+    const ScratchFolder folder;
+    const std::string file = folder / "run.visor";
+    const Run empty = recorded({PROGRAMS "/zone_load", "empty", "5000000"}, file, 5'000'000);
+    const double floor = empty["floor_ns"];
+    figures.add("F: two timer reads", "ns", 0, floor);
+    figures.add("Empty zone, on the calling thread", "F", 1.15, empty["zone_ns"] / floor);
+    const Run named = recorded({PROGRAMS "/named_zones"}, file, 3'000'000);
+    figures.add("Zone named at run time", "F", 2.2, named["zone_ns"] / named["floor_ns"]);
+
+    const Run bare({PROGRAMS "/zone_load_bare", "game", "2000"});
+    const Run game = recorded({PROGRAMS "/zone_load", "game", "2000"}, file, game_zones);
+    const Run bare_again({PROGRAMS "/zone_load_bare", "game", "2000"});
+    const double bare_cpu = (bare.cpu_ns + bare_again.cpu_ns) / 2;
+    figures.add("All CPU added per zone, up to the saved file", "F", 3.5,
+                (game.cpu_ns - bare_cpu) / game_zones / floor);
+    figures.add("  noise: the bare load against itself", "F", 0,
+                (bare_again.cpu_ns - bare.cpu_ns) / game_zones / floor);
+    figures.add("Memory held per zone", "B", 3, (game.peak_bytes() - bare.peak_bytes()) / game_zones);
+    figures.add("File size per zone", "B", 1.4, static_cast<double>(std::filesystem::file_size(file)) / game_zones);
+
+    const Run stats({VISOR_PROGRAM, "stats", file});
+    figures.add("Open the file and print statistics, per zone", "F", 0.3, stats.wall_ns / game_zones / floor);
+    figures.add("  its memory", "MB", 100, stats.peak_bytes() / megabyte);
+}
+
+// Long enough to fill the default budget of 128 MB and go half as far again.
+void measure_growth(Figures& figures) {
+    const Run bare({PROGRAMS "/zone_load_bare", "game", "1"});
+    const Run game({PROGRAMS "/zone_load", "game", "22000"});
+    figures.add("Growth of memory over 220 M zones", "MB", 128 + 32,
+                (game.peak_bytes() - bare.peak_bytes()) / megabyte);
+}
+
+void measure_overlay(Figures& figures) {
+    const Run overlay({PROGRAMS "/overlay_bench"});
+    figures.add("HUD, on the render thread", "F", 10'000, overlay["hud_ns"] / overlay["floor_ns"]);
+    figures.add("Timeline of 8 threads, on the render thread", "F", 35'000,
+                overlay["timeline_ns"] / overlay["floor_ns"]);
+    figures.add("Timeline over 100 M zones against 1 M", "x", 2,
+                overlay["timeline_100m_ns"] / overlay["timeline_1m_ns"]);
+}
+
+}  // namespace
+}  // namespace visor
+
+int main() {
+    try {
+        visor::Figures figures;
+        for (int round = 0; round < visor::rounds; ++round) {
+            visor::measure_recording(figures);
+        }
+        visor::measure_growth(figures);
+        visor::measure_overlay(figures);
+        return figures.print() ? 0 : 3;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}

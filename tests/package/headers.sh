@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# headers.sh VULKAN_HEADERS: compiles each public header alone, and games with Visor disabled.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+flags=(-Iinclude -Iengine_adapters/tracy -isystem "$1" -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror)
+
+for compiler in gcc clang; do
+  for switch in -DVISOR_ENABLE -UVISOR_ENABLE; do
+    for header in include/visor/*.h; do
+      "$compiler" -x c -std=c99 "${flags[@]}" "$switch" -fsyntax-only - <<<"#include \"$header\""
+    done
+    for header in include/visor/*.h*; do
+      "$compiler" -x c++ -std=c++17 "${flags[@]}" "$switch" -fsyntax-only - <<<"#include \"$header\""
+    done
+  done
+  for enabled in "-DVISOR_ENABLE -DTRACY_ENABLE -fsyntax-only" "-o $work/game"; do
+    read -ra more <<<"$enabled"
+    "$compiler" -std=c99 "${flags[@]}" "${more[@]}" tests/package/game/game.c
+    "$compiler" -std=c++17 "${flags[@]}" "${more[@]}" tests/package/game/tracy_game.cpp
+  done
+done

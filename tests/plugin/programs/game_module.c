@@ -1,0 +1,8 @@
+/* A library that holds the profiler, for a host that knows nothing of it. */
+
+#include <visor/visor.h>
+
+__attribute__((visibility("default"))) void play(void) {
+    VISOR_ZONE_BEGIN(zone, "in module");
+    VISOR_ZONE_END(zone);
+}
