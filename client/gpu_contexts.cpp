@@ -23,13 +23,18 @@ struct Contexts {
 
 std::atomic<std::uint64_t> current_version{0};
 
+Contexts& all_contexts() {
+    static auto* const contexts = new Contexts;
+    return *contexts;
+}
+
 template <typename Change>
 void change_contexts(Change change) {
     if (in_forked_child()) return;
     const Unrecorded unrecorded;
-    static auto* const contexts = new Contexts;
-    const std::lock_guard lock(contexts->mutex);
-    change(*contexts);
+    Contexts& contexts = all_contexts();
+    const std::lock_guard lock(contexts.mutex);
+    change(contexts);
 }
 
 }  // namespace
