@@ -13,3 +13,5 @@ add_library(visor_plugin_overlay STATIC
 visor_own_code(visor_plugin_overlay)
 target_link_libraries(visor_plugin_overlay PUBLIC visor_controls visor_overlay visor_vulkan_renderer)
 target_link_libraries(visor PRIVATE visor_plugin_overlay)
+# Nothing in the library refers to the C functions, so the linker would leave them in the archive.
+target_sources(visor PRIVATE $<TARGET_OBJECTS:visor_plugin_overlay>)
