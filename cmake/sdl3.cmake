@@ -5,8 +5,9 @@ include_guard(GLOBAL)
 block()
     set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # SDL's options give way to these variables
     set(SDL_STATIC ON)
+    set(SDL_HIDAPI ON) # 3.2.10 does not link without the virtual joystick, which depends on this
     foreach(option IN ITEMS SHARED INSTALL TEST_LIBRARY
-            AUDIO CAMERA DIALOG GPU HAPTIC HIDAPI POWER RENDER SENSOR
+            AUDIO CAMERA DIALOG GPU HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR
             DBUS IBUS KMSDRM LIBURING OFFSCREEN OPENGL OPENGLES PIPEWIRE)
         set(SDL_${option} OFF)
     endforeach()
