@@ -1,0 +1,122 @@
+// A game for the layer's tests, which prints the input that it gets. It is built with and without
+// the plugin. With it, it has its own zones, overlay and input, and a frame for every two presents.
+//
+//     GAME xcb|xlib|headless FRAMES [WORD...]      0 frames: until SIGTERM
+//
+//     submit2         use vkQueueSubmit2
+//     no-host-reset   name hostQueryReset as off
+//     remake          remake the swapchain every 7 frames
+//     two-windows     present two swapchains in each frame
+//     no-window       only submit, to a queue of each family; so does a headless game with no surface
+//     no-cleanup      exit with everything alive
+#include <csignal>
+#include <cstdio>
+#include <list>
+#include <set>
+#include <string>
+#include <thread>
+
+#include "tests/plugin/vulkan_layer/game/screen.hpp"
+#include "tests/plugin/vulkan_layer/game/window.hpp"
+
+#include <visor/visor.hpp>
+
+namespace game {
+namespace {
+
+volatile std::sig_atomic_t ending = 0;
+
+void handle_events() {
+    for (const Event& event : take_events()) {
+#ifdef VISOR_ENABLE
+        constexpr int x_f1 = 67;
+        if (event.kind == "key" && event.code >= x_f1 && event.code < x_f1 + 10) {
+            visor_input_key(VISOR_KEY_F1 + event.code - x_f1, event.down, 0);
+        }
+#endif
+        std::printf("%s %d %s\n", event.kind.c_str(), event.code, event.down ? "down" : "up");
+    }
+}
+
+VisorVulkan* create_visor([[maybe_unused]] const Device& device) {
+    VisorVulkanSettings settings{};
+    VISOR_VULKAN_DEFAULT_SETTINGS(&settings);
+    settings.get_instance_proc_addr = vkGetInstanceProcAddr;
+    settings.instance = device.instance;
+    settings.physical_device = device.physical;
+    settings.device = device.handle;
+    return VISOR_VULKAN_CREATE(&settings);
+}
+
+// Not every driver that the loader lists a kind of surface for can present to it.
+bool can_present(const Device& device, VkSurfaceKHR surface) {
+    VkBool32 supported = VK_FALSE;
+    return vkGetPhysicalDeviceSurfaceSupportKHR(device.physical, device.families[0], surface, &supported) >= 0 &&
+           supported != VK_FALSE;
+}
+
+void play(const std::string& kind, int frames, const std::set<std::string>& words) {
+    const Device device(surface_extension(kind), words.contains("no-host-reset"));
+    VisorVulkan* const visor = create_visor(device);
+    VisorVulkanQueue* const timed = VISOR_VULKAN_QUEUE(visor, device.queues[0], device.families[0], "The game's queue");
+    const VisorVulkanTarget target = VISOR_VULKAN_TARGET(Screen::format);
+    VisorVulkanOverlay* const overlay = VISOR_VULKAN_OVERLAY_CREATE(visor, &target);
+
+    std::list<Screen> screens;
+    const int windows = !device.has_surfaces || words.contains("no-window") ? 0 : words.contains("two-windows") ? 2 : 1;
+    for (int window = 0; window < windows; ++window) {
+        const VkSurfaceKHR surface = open_window(device.instance, kind);
+        if (can_present(device, surface)) {
+            screens.emplace_back(device, surface, words.contains("submit2"), timed, overlay);
+        } else {
+            vkDestroySurfaceKHR(device.instance, surface, nullptr);
+        }
+    }
+    std::list<Submitter> submitters;
+    for (std::size_t queue = 0; screens.empty() && queue < device.queues.size(); ++queue) {
+        submitters.emplace_back(device, queue, words.contains("submit2"));
+    }
+    std::printf("windows %zu\nqueues %zu\n", screens.size(), std::max<std::size_t>(submitters.size(), 1));
+
+    for (int frame = 1; frames == 0 ? ending == 0 : frame <= frames; ++frame) {
+        {
+            VISOR_ZONE("Update");
+            handle_events();
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        for (Screen& screen : screens) {
+            if (words.contains("remake") && frame % 7 == 0) screen.remake();
+            screen.draw();
+        }
+        for (Submitter& submitter : submitters) {
+            submitter.begin_frame();
+            submitter.submit(VK_NULL_HANDLE);
+        }
+        if (frame % 2 == 0) VISOR_FRAME();
+    }
+    if (words.contains("no-cleanup")) {
+        check(vkDeviceWaitIdle(device.handle));
+        std::exit(0);
+    }
+    screens.clear();
+    for (const Submitter& submitter : submitters) {
+        submitter.finish();
+    }
+    VISOR_VULKAN_OVERLAY_DESTROY(overlay);
+    VISOR_VULKAN_DESTROY(visor);
+}
+
+}  // namespace
+}  // namespace game
+
+int main(int count, char** arguments) {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    std::signal(SIGTERM, [](int) { game::ending = 1; });
+    try {
+        if (count < 3) throw std::runtime_error("expected a kind of surface and a number of frames");
+        game::play(arguments[1], std::stoi(arguments[2]), {arguments + 3, arguments + count});
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}
