@@ -51,14 +51,15 @@ const Scene& Game::draw() {
     bursts_.clear();
 
     scene_.sprites.clear();
-    floor_.draw(scene_.sprites);
-    scene_.first_glowing = scene_.sprites.size();
     for (std::size_t flock = 0; flock < flocks.size(); ++flock) {
         const float radius = 0.6f + 0.08f * std::sin(time_ * 4);
         scene_.sprites.push_back({gates_[flock], {radius, 0}, radius, Shape::ring, flocks[flock].color, 4});
     }
     swarm_.draw(scene_.sprites);
     draw_player();
+    scene_.glowing = std::min(scene_.sprites.size(), most_sprites);
+    floor_.light(jobs_, scene_.sprites);
+    floor_.draw(scene_.sprites);
     scene_.sprites.resize(std::min(scene_.sprites.size(), most_sprites));
     VISOR_ZONE_TEXTF(zone, "%zu sprites", scene_.sprites.size());
     return scene_;

@@ -1,5 +1,7 @@
 #include "samples/game/floor.hpp"
 
+#include <array>
+
 #include <visor/visor.hpp>
 
 #include "samples/game/categories.hpp"
@@ -38,11 +40,40 @@ void Floor::step(float seconds) {
     for_inner_knots([&](int at) { knots_[at].offset += knots_[at].velocity * seconds; });
 }
 
+std::uint32_t Floor::light_at(Vec2 point, std::span<const Sprite> lamps) {
+    std::array<float, 3> blue_green_red = {48, 18, 9};
+    for (const Sprite& lamp : lamps) {
+        const float spread = 1 + (lamp.position - point).squared() * 0.25f;
+        const float share = 0.012f * lamp.brightness / (spread * spread);
+        blue_green_red[0] += share * static_cast<float>(lamp.color & 0xFF);
+        blue_green_red[1] += share * static_cast<float>(lamp.color >> 8 & 0xFF);
+        blue_green_red[2] += share * static_cast<float>(lamp.color >> 16);
+    }
+    // Scaled as a whole, so that a crowd's light keeps its hue.
+    const float exposure = 255 / (std::ranges::max(blue_green_red) + 200);
+    const auto channel = [&](int index) { return static_cast<std::uint32_t>(blue_green_red[index] * exposure); };
+    return channel(0) | channel(1) << 8 | channel(2) << 16;
+}
+
+void Floor::light(Jobs& jobs, std::span<const Sprite> lamps) {
+    VISOR_ZONE_EX(zone, "Light floor", 0, category_drawing);
+    constexpr int knots_per_job = 4 * columns;
+    for (int first = 0; first < columns * rows; first += knots_per_job) {
+        jobs.add("Light rows", [this, first, lamps] {
+            for (int knot = first; knot < std::min(first + knots_per_job, columns * rows); ++knot) {
+                knots_[knot].color = light_at(position(knot), lamps);
+            }
+        });
+    }
+    jobs.finish();
+}
+
 void Floor::draw(std::vector<Sprite>& sprites) const {
     VISOR_ZONE_EX(zone, "Draw floor", 0, category_drawing);
     const auto join = [&](int from, int to, bool rim) {
         const float strain = std::min((knots_[from].offset + knots_[to].offset).length(), 1.2f);
-        sprites.push_back(line(position(from), position(to), 0.035f, 0x3060FF, rim ? 2.5f : 0.1f + strain * 0.7f));
+        sprites.push_back(rim ? line(position(from), position(to), 0.035f, 0x3060FF, 2.5f)
+                              : line(position(from), position(to), 0.035f, knots_[to].color, 0.7f + strain));
     };
     for (int knot = 0; knot < columns * rows; ++knot) {
         const int column = knot % columns;

@@ -2,10 +2,10 @@
 
 #include <visor/vulkan.hpp>
 
+#include "samples/game/categories.hpp"
+
 namespace sample {
 namespace {
-
-constexpr std::uint32_t window_pass_color = 0x3FBF9F;
 
 Vec2 size_of(const Target& target) {
     return {static_cast<float>(target.extent.width), static_cast<float>(target.extent.height)};
@@ -27,7 +27,8 @@ void Passes::record() const {
     push_constants({});
     move_sparks();
     draw_glow();
-    draw_window();
+    draw_scene();
+    draw_overlay();
 }
 
 void Passes::move_sparks() const {
@@ -44,8 +45,8 @@ void Passes::draw_glow() const {
     VISOR_GPU_ZONE(gpu, commands, "Glow");
     {
         VISOR_GPU_ZONE(gpu, commands, "Lights");
-        begin_pass(offscreen[0]);
-        draw_quads(pipelines.glow_sprites, scene.first_glowing, scene.sprites.size());
+        begin_pass(pipelines.offscreen_pass, offscreen[0]);
+        draw_quads(pipelines.glow_sprites, scene.glowing);
         vkCmdEndRenderPass(commands);
     }
     {
@@ -57,26 +58,27 @@ void Passes::draw_glow() const {
     filter(pipelines.nebula, offscreen[0], offscreen[1], {});
 }
 
-void Passes::draw_window() const {
-    VISOR_GPU_ZONE_EX(gpu, commands, "Window pass", window_pass_color, 0);
-    begin_pass(window);
-    {
-        VISOR_GPU_ZONE(gpu, commands, "Backdrop");
-        fill_from(pipelines.backdrop, offscreen[1]);
-    }
-    {
-        VISOR_GPU_ZONE(gpu, commands, "Sprites");
-        draw_quads(pipelines.sprites, 0, scene.sprites.size());
-        draw_quads(pipelines.sparks, 0, burst_slots * sparks_per_burst);
-    }
+// Zones go around passes: inside one, a GPU that draws tile by tile has no time for a single draw.
+void Passes::draw_scene() const {
+    VISOR_GPU_ZONE_EX(gpu, commands, "Scene", 0x3FBF9F, category_drawing);
+    begin_pass(pipelines.scene_pass, window);
+    fill_from(pipelines.backdrop, offscreen[1]);
+    draw_quads(pipelines.sprites, scene.sprites.size());
+    draw_quads(pipelines.sparks, burst_slots * sparks_per_burst);
+    vkCmdEndRenderPass(commands);
+}
+
+void Passes::draw_overlay() const {
+    VISOR_GPU_ZONE(gpu, commands, "Overlay");
+    begin_pass(pipelines.overlay_pass, window);
     VISOR_VULKAN_OVERLAY_DRAW(overlay, commands, window.extent);
     vkCmdEndRenderPass(commands);
 }
 
-void Passes::begin_pass(const Target& target) const {
+void Passes::begin_pass(VkRenderPass pass, const Target& target) const {
     const VkClearValue black{};
     const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                     .renderPass = target.pass,
+                                     .renderPass = pass,
                                      .framebuffer = target.framebuffer,
                                      .renderArea = {{}, target.extent},
                                      .clearValueCount = 1,
@@ -95,7 +97,7 @@ void Passes::push_constants(Vec2 stride) const {
 }
 
 void Passes::filter(VkPipeline pipeline, const Target& source, const Target& target, Vec2 direction) const {
-    begin_pass(target);
+    begin_pass(pipelines.offscreen_pass, target);
     push_constants({direction.x / size_of(source).x, direction.y / size_of(source).y});
     fill_from(pipeline, source);
     vkCmdEndRenderPass(commands);
@@ -108,9 +110,9 @@ void Passes::fill_from(VkPipeline pipeline, const Target& source) const {
     vkCmdDraw(commands, 3, 1, 0, 0);
 }
 
-void Passes::draw_quads(VkPipeline pipeline, std::size_t first, std::size_t end) const {
+void Passes::draw_quads(VkPipeline pipeline, std::size_t count) const {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdDraw(commands, static_cast<std::uint32_t>(end - first) * 6, 1, static_cast<std::uint32_t>(first) * 6, 0);
+    vkCmdDraw(commands, static_cast<std::uint32_t>(count) * 6, 1, 0, 0);
 }
 
 }  // namespace sample

@@ -25,13 +25,14 @@ struct Passes {
 private:
     void move_sparks() const;
     void draw_glow() const;
-    void draw_window() const;
+    void draw_scene() const;
+    void draw_overlay() const;
 
-    void begin_pass(const Target& target) const;
+    void begin_pass(VkRenderPass pass, const Target& target) const;
     void push_constants(Vec2 stride) const;
     void filter(VkPipeline pipeline, const Target& source, const Target& target, Vec2 direction) const;
     void fill_from(VkPipeline pipeline, const Target& source) const;
-    void draw_quads(VkPipeline pipeline, std::size_t first, std::size_t end) const;
+    void draw_quads(VkPipeline pipeline, std::size_t count) const;
 };
 
 }  // namespace sample

@@ -22,13 +22,16 @@ VkFormat choose_window_format(const Device& device) {
     throw std::runtime_error("the window has no 8-bit UNORM format");
 }
 
-VkRenderPass make_pass(const Device& device, Owner& owner, VkFormat format, VkImageLayout final_layout) {
+VkRenderPass make_pass(const Device& device, Owner& owner, VkFormat format, VkImageLayout initial_layout,
+                       VkImageLayout final_layout) {
+    const bool keeps = initial_layout != VK_IMAGE_LAYOUT_UNDEFINED;
     const VkAttachmentDescription attachment{.format = format,
                                              .samples = VK_SAMPLE_COUNT_1_BIT,
-                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                             .loadOp = keeps ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                                              .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                                              .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                             .initialLayout = initial_layout,
                                              .finalLayout = final_layout};
     const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
@@ -136,8 +139,12 @@ VkPipeline make_graphics(const Device& device, Pipelines& pipelines, VkRenderPas
 
 Pipelines::Pipelines(const Device& device) : window_format(choose_window_format(device)) {
     VISOR_ZONE("Create pipelines");
-    offscreen_pass = make_pass(device, owner, offscreen_format, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-    window_pass = make_pass(device, owner, window_format, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    offscreen_pass =
+        make_pass(device, owner, offscreen_format, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    scene_pass =
+        make_pass(device, owner, window_format, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    overlay_pass = make_pass(device, owner, window_format, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                             VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 
     buffers_layout = make_set_layout(device, owner, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2);
     image_layout = make_set_layout(device, owner, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1);
@@ -154,9 +161,9 @@ Pipelines::Pipelines(const Device& device) : window_format(choose_window_format(
     glow_sprites = make_graphics(device, *this, offscreen_pass, glow_vert, sprite_frag, Blend::add);
     blur = make_graphics(device, *this, offscreen_pass, screen_vert, blur_frag, Blend::replace);
     nebula = make_graphics(device, *this, offscreen_pass, screen_vert, nebula_frag, Blend::replace);
-    backdrop = make_graphics(device, *this, window_pass, screen_vert, backdrop_frag, Blend::replace);
-    sprites = make_graphics(device, *this, window_pass, sprite_vert, sprite_frag, Blend::add);
-    sparks = make_graphics(device, *this, window_pass, spark_vert, sprite_frag, Blend::add);
+    backdrop = make_graphics(device, *this, scene_pass, screen_vert, backdrop_frag, Blend::replace);
+    sprites = make_graphics(device, *this, scene_pass, sprite_vert, sprite_frag, Blend::add);
+    sparks = make_graphics(device, *this, scene_pass, spark_vert, sprite_frag, Blend::add);
 }
 
 }  // namespace sample

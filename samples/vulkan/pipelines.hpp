@@ -26,7 +26,8 @@ struct Pipelines {
     Owner owner;
     VkFormat window_format;
     VkRenderPass offscreen_pass;  // leaves its target ready to be sampled
-    VkRenderPass window_pass;     // leaves its target ready to be presented
+    VkRenderPass scene_pass;
+    VkRenderPass overlay_pass;  // draws over the scene, and leaves it ready to be presented
 
     VkDescriptorSetLayout buffers_layout;  // set 0: the frame's upload, and the sparks
     VkDescriptorSetLayout image_layout;    // set 1: a target to sample

@@ -24,7 +24,7 @@ void Renderer::start_gpu_zones() {
 
 void Renderer::start_overlay() {
     VisorVulkanTarget target = VISOR_VULKAN_TARGET(pipelines_.window_format);
-    target.render_pass = pipelines_.window_pass;
+    target.render_pass = pipelines_.overlay_pass;
     overlay_ = VISOR_VULKAN_OVERLAY_CREATE(visor_, &target);
 }
 

@@ -80,7 +80,7 @@ Target make_target(const Device& device, Owner& owner, VkRenderPass pass, VkImag
                                             .width = extent.width,
                                             .height = extent.height,
                                             .layers = 1});
-    return {pass, framebuffer, extent};
+    return {framebuffer, extent};
 }
 
 Target make_offscreen(const Device& device, Owner& owner, const Pipelines& pipelines, VkExtent2D extent) {
@@ -118,7 +118,7 @@ Targets::Targets(const Device& device, const Pipelines& pipelines, VkExtent2D ex
     swapchain = make_swapchain(device, owner, pipelines.window_format, extent, vsync);
     for (VkImage image : enumerate<VkImage>(vkGetSwapchainImagesKHR, VkDevice{device}, swapchain)) {
         VkImageView view = make_view(device, owner, image, pipelines.window_format);
-        window.push_back(make_target(device, owner, pipelines.window_pass, view, extent));
+        window.push_back(make_target(device, owner, pipelines.scene_pass, view, extent));
         window.back().drawn =
             owner.make(device, vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
     }

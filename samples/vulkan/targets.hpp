@@ -8,7 +8,6 @@
 namespace sample {
 
 struct Target {
-    VkRenderPass pass = VK_NULL_HANDLE;
     VkFramebuffer framebuffer = VK_NULL_HANDLE;
     VkExtent2D extent{};
     VkDescriptorSet sampled = VK_NULL_HANDLE;  // of an offscreen target
