@@ -76,7 +76,12 @@ void Clock::calibrate(std::uint64_t timestamp, Bounds when) {
         const Bounds expected = predict(*calibrated_, timestamp, when.earliest, drift_);
         // A thread that was preempted during the reading has learnt nothing new.
         if (overlap(expected, when) && width(when) > width(expected)) return;
-        if (!overlap(expected, when, contradiction_margin) && drift_ < unmeasured_drift) baseline_.reset();
+        // Either a clock has jumped, or the rate was measured across a jump.
+        if (!overlap(expected, when, contradiction_margin) && drift_ < unmeasured_drift) {
+            baseline_.reset();
+            period_ = nominal_period_;
+            drift_ = unmeasured_drift;
+        }
     }
     measure_rate(reading);
     calibrated_ = reading;

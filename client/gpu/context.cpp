@@ -18,7 +18,8 @@ GpuContextInfo checked(GpuContextInfo info) {
         throw std::invalid_argument(fmt::format("GPU context: valid_bits is {}, not 1 to 64", info.valid_bits));
     }
     if (!(info.period_ns >= 1e-3 && info.period_ns <= 1e6)) {
-        throw std::invalid_argument(fmt::format("GPU context: period_ns is {}, not 0.001 to 1,000,000", info.period_ns));
+        throw std::invalid_argument(
+            fmt::format("GPU context: period_ns is {}, not 0.001 to 1,000,000", info.period_ns));
     }
     return info;
 }
@@ -50,13 +51,20 @@ void Context::report(std::span<const RawZone> zones, std::uint64_t lost, OsTime 
     if (!zones.empty()) end = record(zones, now);
     if (!zones.empty() && !end) {
         lost += zones.size();
-        if (!std::exchange(warned_, true)) {
-            sink_.warn(fmt::format("GPU context \"{}\": timestamps that do not fit between their submit and "
-                                   "their result are counted as lost; is the period {} ns?",
-                                   info_.name, info_.period_ns));
+        if (!std::exchange(warned_impossible_, true)) {
+            sink_.warn(
+                fmt::format("GPU context \"{}\": timestamps that do not fit between their submit and "
+                            "their result are counted as lost; is the period {} ns?",
+                            info_.name, info_.period_ns));
         }
     }
     if (lost != 0) sink_.record(GpuLossEvent{info_.id, first_submit, std::max(first_submit, end.value_or(now)), lost});
+}
+
+void Context::warn_of_endless_zone(SiteId site) {
+    if (std::exchange(warned_endless_, true)) return;
+    sink_.warn(fmt::format("the GPU zone {} begins on \"{}\" but does not end there, so it is counted as lost",
+                           sink_.describe(site), info_.name));
 }
 
 // Returns the last end, or nothing if the timestamps are impossible. One origin serves all the
@@ -106,9 +114,10 @@ std::int64_t Context::place(std::uint64_t origin, Clock::Bounds bounds, std::int
     // A correction to the offset should not make work overlap that ran back to back.
     if (latest_ && clock_.nanoseconds_between(latest_->timestamp, origin) + first_start >= 0) {
         const std::int64_t overlap = latest_->time - (position.time + first_start);
-        if (overlap > 0 && overlap <= std::min(position.accuracy_ns, bounds.latest - position.time)) {
-            position.time += overlap;
-            position.accuracy_ns += overlap;
+        if (overlap > 0) {
+            const std::int64_t shift = std::min({overlap, position.accuracy_ns, bounds.latest - position.time});
+            position.time += shift;
+            position.accuracy_ns += shift;
         }
     }
     publish(position.accuracy_ns);

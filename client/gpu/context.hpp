@@ -35,6 +35,9 @@ public:
     // since `first_submit`, will have no result.
     void report(std::span<const RawZone> zones, std::uint64_t lost, OsTime first_submit);
 
+    // Says so once.
+    void warn_of_endless_zone(SiteId site);
+
 private:
     struct Latest {
         std::uint64_t timestamp = 0;
@@ -49,7 +52,8 @@ private:
     GpuContextInfo info_;
     Clock clock_;
     std::optional<Latest> latest_;  // the end of the last zone
-    bool warned_ = false;
+    bool warned_impossible_ = false;
+    bool warned_endless_ = false;
 };
 
 }  // namespace visor::gpu

@@ -2,13 +2,16 @@
 
 #include "client/clock.hpp"
 #include "client/instrumentation.hpp"
+#include "client/recorder.hpp"
+#include "client/text.hpp"
 
 namespace visor::gpu {
 namespace {
 
-std::string_view view(const char* text, std::size_t size = VISOR_TERMINATED) {
-    if (text == nullptr) return {};
-    return size == VISOR_TERMINATED ? std::string_view(text) : std::string_view(text, size);
+bool is_switched_on(std::uint32_t category) {
+    if (category == 0) return true;
+    Writer* const writer = thread_writer();
+    return writer != nullptr && (std::atomic_ref(writer->categories).load(std::memory_order_relaxed) & category) != 0;
 }
 
 Mark mark_site(SiteId site) {
@@ -23,12 +26,12 @@ Mark mark_now() {
 }
 
 Mark mark_zone(VisorSite* site) {
-    if (site == nullptr) return {};
+    if (site == nullptr || !is_switched_on(site->category)) return {};
     return mark_site(site_id(*site));
 }
 
 Mark mark_zone(const char* name, std::size_t name_size, const char* function, const char* file, std::uint32_t line) {
-    return mark_site(site_id(view(name, name_size), view(function), view(file), line));
+    return mark_site(site_id(text_of(name, name_size), text_of(function), text_of(file), line));
 }
 
 }  // namespace visor::gpu

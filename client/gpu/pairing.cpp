@@ -21,9 +21,8 @@ void Pairing::add(const Query& query, std::optional<std::uint64_t> timestamp) {
     ++order_;
     const auto open =
         std::find_if(open_.rbegin(), open_.rend(), [&](const OpenZone& each) { return each.zone == query.zone; });
-    if (open == open_.rend()) {
-        if (query.is_end) ++lost_;
-    } else {
+    // An end on its own is ignored: a zone is counted where it began.
+    if (open != open_.rend()) {
         if (query.is_end && timestamp && open->timestamp) {
             finished_.push_back({query.zone->mark, open->submit, *open->timestamp, *timestamp, open->order, order_});
         } else {
@@ -35,12 +34,13 @@ void Pairing::add(const Query& query, std::optional<std::uint64_t> timestamp) {
 }
 
 void Pairing::end_submit() {
-    if (submits_ > patience_submits && raw(submit_.time) - raw(first_submit_) > patience_ns) {
-        lost_ += std::erase_if(open_, [&](const OpenZone& zone) { return zone.submit.time <= first_submit_; });
-        report();
-    } else if (open_.empty()) {
-        report();
+    if (!open_.empty()) {
+        if (submits_ <= patience_submits || raw(submit_.time) - raw(first_submit_) <= patience_ns) return;
+        const auto is_overdue = [&](const OpenZone& zone) { return zone.submit.time <= first_submit_; };
+        if (is_overdue(open_.front())) context_.warn_of_endless_zone(open_.front().zone->mark.site);
+        lost_ += std::erase_if(open_, is_overdue);
     }
+    report();
 }
 
 void Pairing::finish() {

@@ -1,7 +1,10 @@
 #include "client/gpu/sink.hpp"
 
+#include <fmt/core.h>
+
 #include "client/clock.hpp"
 #include "client/log.hpp"
+#include "client/recorder.hpp"
 
 namespace visor::gpu {
 namespace {
@@ -15,6 +18,11 @@ public:
     void record(const GpuZoneEvent& zone) override { record_gpu_zone(zone); }
     void record(const GpuLossEvent& loss) override { record_gpu_loss(loss); }
     void warn(std::string_view text) override { log_line(printable(text)); }
+
+    std::string describe(SiteId site) override {
+        const SiteKey key = detail::recorder->sites.at(site);
+        return fmt::format("\"{}\" ({}:{})", key.name, key.file, key.line);
+    }
 };
 
 }  // namespace

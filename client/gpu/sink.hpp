@@ -1,6 +1,7 @@
 // All that GPU timing needs from the rest of the process, so that tests can stand in for it.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "client/gpu_events.hpp"
@@ -18,6 +19,8 @@ public:
     virtual void record(const GpuZoneEvent& zone) = 0;
     virtual void record(const GpuLossEvent& loss) = 0;
     virtual void warn(std::string_view text) = 0;
+    // A recorded site's name and location, for a warning.
+    virtual std::string describe(SiteId site) = 0;
 };
 
 // The OS's clock, the collector and the log. Never destroyed.

@@ -10,6 +10,8 @@ namespace {
 constexpr std::int64_t calibration_interval_ns = 250'000'000;
 // Until a submit is this old, missing results mean that the GPU has yet to get there.
 constexpr std::int64_t overdue_ns = 100'000'000;
+// Bounds the memory of a queue whose oldest submit never gives a result.
+constexpr std::size_t most_executions = 4096;
 
 }  // namespace
 
@@ -43,7 +45,9 @@ void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, Track
     collect_locked();
     if (list.queries.empty() && list.untimed == 0) return;
 
-    Execution& execution = queues_[queue].executions.emplace_back(Execution{queue, {sink_.now(), submitter}, list.untimed});
+    std::deque<Execution>& executions = queues_[queue].executions;
+    if (executions.size() == most_executions) forsake_oldest(queues_[queue]);
+    Execution& execution = executions.emplace_back(Execution{queue, {sink_.now(), submitter}, list.untimed});
     awaiting_.store(true, std::memory_order_relaxed);
     execution.samples.reserve(list.queries.size());
     for (Query& query : list.queries) {
@@ -88,10 +92,12 @@ bool Timer::claim_slots(Execution& execution) {
             repeated = true;
         } else if (reader.execution != nullptr && reader.execution != polled) {
             polled = reader.execution;
-            poll(*reader.execution);
+            read(*reader.execution, awaited_slots(*reader.execution));
         }
+        in_flight = in_flight || reader.forsaken || reader.sample != nullptr;
         if (reader.sample != nullptr) {
-            in_flight = true;
+            // Nothing orders two queues, so the earlier run may write after this one's reset.
+            if (reader.execution->queue != execution.queue) execution.spoilt = true;
             settle(*reader.sample, std::nullopt);
         }
         reader = {&execution, &sample};
@@ -115,9 +121,8 @@ void Timer::abandon(Execution& execution) {
     }
 }
 
-// Reads what is ready, and returns whether nothing more is awaited.
-bool Timer::poll(Execution& execution) {
-    const std::vector<SlotRange> ranges = awaited_slots(execution);
+// Takes what is ready of some awaited slots, and returns whether that was all of them.
+bool Timer::read(Execution& execution, std::span<const SlotRange> ranges) {
     if (ranges.empty()) return true;
     try {
         if (!driver_.has_reset(execution.queue, execution.ticket)) return false;
@@ -139,19 +144,41 @@ bool Timer::poll(Execution& execution) {
     }
 }
 
+// Returns whether nothing more is awaited. While the GPU is busy, one query is enough to see that.
+bool Timer::poll(Execution& execution) {
+    const auto last = std::find_if(execution.samples.rbegin(), execution.samples.rend(),
+                                   [](const Sample& sample) { return sample.awaited; });
+    if (last == execution.samples.rend()) return true;
+    const SlotRange probe{last->query.slot(), 1};
+    return read(execution, {&probe, 1}) && read(execution, awaited_slots(execution));
+}
+
+void Timer::forsake_oldest(Queue& queue) {
+    const std::vector<SlotRange> ranges = awaited_slots(queue.executions.front());
+    retire_oldest(queue);
+    for (const SlotRange range : ranges) {
+        std::fill_n(readers_.begin() + range.first, range.count, Reader{.forsaken = true});
+    }
+}
+
 // If a later submit has run, the oldest's missing timestamps will never come: its submit failed,
 // or one of its buffers had been recorded afresh without a word to us.
 bool Timer::was_overtaken(Queue& queue, OsTime now) {
     if (raw(now) - raw(queue.executions.front().submit.time) < overdue_ns) return false;
-    return std::any_of(queue.executions.begin() + 1, queue.executions.end(), [&](Execution& later) {
+    // The stride grows, so that a queue that is far behind costs little.
+    for (std::size_t at = 1; at < queue.executions.size(); at += 1 + at / 8) {
+        Execution& later = queue.executions[at];
         poll(later);
-        return std::ranges::any_of(later.samples, [](const Sample& sample) { return sample.timestamp.has_value(); });
-    });
+        if (std::ranges::any_of(later.samples, [](const Sample& each) { return each.timestamp.has_value(); })) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void Timer::retire_oldest(Queue& queue) {
     Execution& oldest = queue.executions.front();
-    poll(oldest);
+    read(oldest, awaited_slots(oldest));
     abandon(oldest);
     const Execution execution = std::move(oldest);
     queue.executions.pop_front();

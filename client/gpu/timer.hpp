@@ -51,7 +51,7 @@ private:
         std::uint64_t untimed = 0;
         std::uint64_t ticket = 0;
         std::vector<Sample> samples;
-        bool spoilt = false;  // it writes a slot twice, so its timestamps cannot be told apart
+        bool spoilt = false;  // a slot may hold another run's timestamp, which cannot be told from its own
     };
 
     struct Queue {
@@ -66,13 +66,16 @@ private:
     struct Reader {
         Execution* execution = nullptr;
         Sample* sample = nullptr;
+        bool forsaken = false;  // there is none, but a submit that was given up may still write it
     };
 
     static std::vector<SlotRange> awaited_slots(const Execution& execution);
     bool claim_slots(Execution& execution);
     void settle(Sample& sample, std::optional<std::uint64_t> timestamp);
     void abandon(Execution& execution);
+    bool read(Execution& execution, std::span<const SlotRange> ranges);
     bool poll(Execution& execution);
+    void forsake_oldest(Queue& queue);
     bool was_overtaken(Queue& queue, OsTime now);
     void retire_oldest(Queue& queue);
     void calibrate(OsTime now);

@@ -75,6 +75,14 @@ void HeadlessDevice::choose_physical_device() {
     });
     if (found == families.end()) throw std::runtime_error("the Vulkan device has no graphics queue");
     family = static_cast<std::uint32_t>(found - families.begin());
+
+    queues.push_back({.family = family});
+    constexpr VkQueueFlags plain = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT;
+    for (std::uint32_t other = 0; other < count; ++other) {
+        if ((families[other].queueFlags & ~plain) == 0 && families[other].timestampValidBits != 0) {
+            queues.push_back({.family = other});
+        }
+    }
 }
 
 void HeadlessDevice::create_device() {
@@ -88,19 +96,26 @@ void HeadlessDevice::create_device() {
     const VkPhysicalDeviceVulkan11Features features11{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features12, .multiview = VK_TRUE};
     const float priority = 1;
-    const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                         .queueFamilyIndex = family,
-                                         .queueCount = 1,
-                                         .pQueuePriorities = &priority};
+    std::vector<VkDeviceQueueCreateInfo> queue_infos;
+    queue_infos.reserve(queues.size());
+    for (const Queue& each : queues) {
+        queue_infos.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                               .queueFamilyIndex = each.family,
+                               .queueCount = 1,
+                               .pQueuePriorities = &priority});
+    }
     const char* const extension = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &features11,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queues,
+                                  .queueCreateInfoCount = static_cast<std::uint32_t>(queue_infos.size()),
+                                  .pQueueCreateInfos = queue_infos.data(),
                                   .enabledExtensionCount = options_.calibrated_timestamps ? 1U : 0U,
                                   .ppEnabledExtensionNames = &extension};
     require_success(vkCreateDevice(physical_device, &info, nullptr, &device));
-    vkGetDeviceQueue(device, family, 0, &queue);
+    for (Queue& each : queues) {
+        vkGetDeviceQueue(device, each.family, 0, &each.handle);
+    }
+    queue = queues.front().handle;
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                        .queueFamilyIndex = family};

@@ -22,6 +22,11 @@ public:
         bool host_query_reset = true;
     };
 
+    struct Queue {
+        VkQueue handle{};
+        std::uint32_t family = 0;
+    };
+
     HeadlessDevice() : HeadlessDevice(Options{}) {}
     explicit HeadlessDevice(Options options);
     HeadlessDevice(const HeadlessDevice&) = delete;
@@ -49,6 +54,7 @@ public:
     std::uint32_t family = 0;  // graphics and compute
     VkQueue queue{};
     VkCommandPool command_pool{};  // its buffers can be reset one by one
+    std::vector<Queue> queues;     // `queue`, then one of each other compute or transfer family with timestamps
 
 private:
     void create_instance();

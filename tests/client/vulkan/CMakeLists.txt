@@ -1,0 +1,1 @@
+visor_add_tests(vulkan_zone_tests SOURCES zones_test.cpp LIBRARIES visor_test_process visor_test_vulkan visor_worker)
