@@ -38,9 +38,9 @@ std::vector<Lines> code_blocks(const Lines& page) {
 
 bool is_excerpt(std::span<const std::string> quoted, std::span<const std::string> source) {
     const auto gap = std::ranges::find(quoted, "// ...");
-    const auto found = std::ranges::search(source, std::span(quoted.begin(), gap));
-    if (found.empty()) return false;
-    return gap == quoted.end() || is_excerpt({gap + 1, quoted.end()}, {found.end(), source.end()});
+    const auto found = std::search(source.begin(), source.end(), quoted.begin(), gap);
+    if (gap == quoted.begin() || found == source.end()) return false;
+    return gap == quoted.end() || is_excerpt({gap + 1, quoted.end()}, {found + (gap - quoted.begin()), source.end()});
 }
 
 TEST(IntegrationGuide, AnExcerptKeepsTheLinesAndTheirOrder) {

@@ -141,7 +141,7 @@ TEST(SampleUnderVisorRun, DrawsOneOverlay) {
     const auto hud_of = [](PausedSample& sample) {
         sample.desktop.press("F7");
         EXPECT_TRUE(sample.comes_to(shows_hud));
-        const Picture hud = sample.desktop.last_picture();
+        Picture hud = sample.desktop.last_picture();
         sample.run.quit();
         return hud;
     };
