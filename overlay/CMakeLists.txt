@@ -27,17 +27,27 @@ target_sources(visor_overlay PRIVATE
     "${font_source}"
     overlay.cpp
     views/canvas.cpp
+    views/frame_browser.cpp
     views/frame_graph.cpp
     views/gpu_track.cpp
+    views/help.cpp
     views/hud.cpp
+    views/inspection.cpp
+    views/inspector.cpp
     views/live_status.cpp
     views/live_timeline.cpp
+    views/message_list.cpp
     views/notice.cpp
     views/query_thread.cpp
+    views/selection_marks.cpp
+    views/statistics_table.cpp
+    views/tabbed_panel.cpp
     views/theme.cpp
     views/time_axis.cpp
+    views/timeline.cpp
     views/track_data.cpp
     views/track_drawing.cpp
     views/track_layout.cpp
+    views/zone_details.cpp
 )
 add_subdirectory(renderers)

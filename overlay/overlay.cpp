@@ -3,8 +3,11 @@
 #include <bitset>
 #include <cmath>
 
+#include <imgui_internal.h>
+
 #include "overlay/views/format.hpp"
 #include "overlay/views/hud.hpp"
+#include "overlay/views/inspector.hpp"
 #include "overlay/views/live_timeline.hpp"
 #include "overlay/views/notice.hpp"
 
@@ -57,6 +60,7 @@ struct Overlay::State {
         view = nullptr;
     }
 
+    bool is_shown() const { return mode != VISOR_OVERLAY_HIDDEN || inspector; }
     void begin_frame(const Display& display, OsTime now);
     void show_views(OsTime now);
 
@@ -67,7 +71,6 @@ struct Overlay::State {
     float scale = 0;
 
     VisorOverlayMode mode = VISOR_OVERLAY_HIDDEN;
-    bool inspecting = false;
     bool draws_cursor = false;
     std::bitset<8> modifier_keys;  // from ImGuiKey_LeftCtrl
     HotkeyNames keys;
@@ -77,6 +80,7 @@ struct Overlay::State {
     NoticeBanner notice;
     std::shared_ptr<LiveStatus> status;
     std::shared_ptr<LiveTimeline> timeline;
+    std::shared_ptr<Inspector> inspector;  // only while inspecting
 };
 
 void Overlay::State::begin_frame(const Display& display, OsTime now) {
@@ -85,15 +89,17 @@ void Overlay::State::begin_frame(const Display& display, OsTime now) {
     io.DisplaySize = {static_cast<float>(display.width), static_cast<float>(display.height)};
     const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
     io.DeltaTime = std::clamp(static_cast<float>(elapsed) / one_second, 1e-6F, 1.0F);
-    io.MouseDrawCursor = inspecting && draws_cursor;
+    io.MouseDrawCursor = inspector && draws_cursor;
     ImGui::NewFrame();
 }
 
 void Overlay::State::show_views(OsTime now) {
     const Rect screen = Rect::at({0, 0}, ImGui::GetIO().DisplaySize);
     const Canvas canvas(*ImGui::GetBackgroundDrawList());
-    if (!status) status = std::make_shared<LiveStatus>(queries);
-    if (mode == VISOR_OVERLAY_HUD) {
+    if (!status && !inspector) status = std::make_shared<LiveStatus>(queries);
+    if (inspector) {
+        inspector->show(screen, {keys, requests, pick});
+    } else if (mode == VISOR_OVERLAY_HUD) {
         show_hud(canvas, screen, *status, keys, now);
     } else {
         if (!timeline) timeline = std::make_shared<LiveTimeline>(queries);
@@ -114,7 +120,7 @@ void Overlay::set_mode(VisorOverlayMode mode) {
     state.drop(state.timeline);
     if (mode != VISOR_OVERLAY_HIDDEN) return;
     state.drop(state.status);
-    if (!state.inspecting) state.queries.rest();
+    if (!state.inspector) state.queries.rest();
 }
 
 VisorOverlayMode Overlay::mode() const {
@@ -123,12 +129,23 @@ VisorOverlayMode Overlay::mode() const {
 
 void Overlay::set_inspecting(bool inspecting) {
     State& state = *state_;
-    if (state.inspecting == inspecting) return;
-    state.inspecting = inspecting;
+    if (inspecting == this->inspecting()) return;
+    if (inspecting) {
+        const std::optional<Frame> held = state.timeline ? state.timeline->held_frame() : std::nullopt;
+        state.inspector = std::make_shared<Inspector>(state.queries, held);
+        return;
+    }
+    state.drop(state.inspector);
+    state.queries.rest();
+    release_input();
+    // There may be no further frame in which the filter could give up the keyboard.
+    const Current current(state.context.get());
+    ImGui::ClearActiveID();
+    ImGui::GetIO().WantTextInput = false;
 }
 
 bool Overlay::inspecting() const {
-    return state_->inspecting;
+    return state_->inspector != nullptr;
 }
 
 void Overlay::move_mouse(float x, float y) {
@@ -198,14 +215,12 @@ void Overlay::show_notice(std::string_view text, bool is_problem) {
 }
 
 void Overlay::add_render_cost(Time cost) {
-    if (state_->status) state_->status->add_render_cost(cost);
+    if (state_->status && !inspecting()) state_->status->add_render_cost(cost);
 }
 
 ImDrawData* Overlay::build(const Display& display, OsTime now) {
     State& state = *state_;
-    if ((state.mode == VISOR_OVERLAY_HIDDEN && !state.inspecting) || display.width <= 0 || display.height <= 0) {
-        return nullptr;
-    }
+    if (!state.is_shown() || display.width <= 0 || display.height <= 0) return nullptr;
     state.jobs_seen = state.queries.jobs_done();
     const Current current(state.context.get());
     state.begin_frame(display, now);
@@ -236,7 +251,7 @@ void Overlay::forget_textures() {
 bool Overlay::wait_for_queries() {
     State& state = *state_;
     state.queries.wait_until_idle();
-    return (state.mode != VISOR_OVERLAY_HIDDEN || state.inspecting) && state.queries.jobs_done() != state.jobs_seen;
+    return state.is_shown() && state.queries.jobs_done() != state.jobs_seen;
 }
 
 }  // namespace visor

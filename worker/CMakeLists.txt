@@ -25,6 +25,7 @@ target_sources(visor_worker PRIVATE
     history/history.cpp
     history/snapshot.cpp
     queries/frame_search.cpp
+    queries/frame_work.cpp
     queries/frames.cpp
     queries/gaps.cpp
     queries/gpu_layout.cpp
@@ -32,6 +33,7 @@ target_sources(visor_worker PRIVATE
     queries/messages.cpp
     queries/plots.cpp
     queries/recent.cpp
+    queries/site_list.cpp
     queries/statistics.cpp
     queries/track_blocks.cpp
     queries/zones.cpp

@@ -34,16 +34,29 @@ void Canvas::hatch(const Rect& rect, ImU32 color) const {
     }
 }
 
-void Canvas::text(const Rect& rect, ImU32 color, std::string_view text) const {
-    if (text.empty() || rect.width() <= 0) return;
-    const ImVec4 clip{rect.left - 1, -FLT_MAX, rect.right, FLT_MAX};
-    list.AddText(font_, font_size_, {rect.left, std::floor(rect.top + (rect.height() - font_size_) / 2)}, color,
-                 text.data(), text.data() + text.size(), 0, &clip);
+float Canvas::draw_fitted(const Rect& rect, ImU32 color, std::string_view text) const {
+    if (text.empty() || rect.width() <= 0) return 0;
+    const auto put = [&](float x, const char* begin, const char* end) {
+        const ImVec2 corner{x, std::floor(rect.top + (rect.height() - font_size_) / 2)};
+        list.AddText(font_, font_size_, corner, color, begin, end);
+    };
+    const char* const end = text.data() + text.size();
+    const char* cut = end;
+    float width = font_->CalcTextSizeA(font_size_, rect.width() + 1, 0, text.data(), end, &cut).x;
+    if (cut == end) {
+        put(rect.left, text.data(), end);
+        return std::ceil(width);
+    }
+    constexpr std::string_view ellipsis = "…";
+    width = font_->CalcTextSizeA(font_size_, rect.width() - 0.6F * font_size_, 0, text.data(), cut, &cut).x;
+    if (cut == text.data()) return rect.width();
+    put(rect.left, text.data(), cut);
+    put(rect.left + std::ceil(width), ellipsis.data(), ellipsis.data() + ellipsis.size());
+    return rect.width();
 }
 
 void Canvas::text_left(Rect& rect, ImU32 color, std::string_view text, float gap) const {
-    this->text(rect, color, text);
-    rect.left += width_of(text) + gap;
+    rect.left += draw_fitted(rect, color, text) + gap;
 }
 
 void Canvas::text_right(Rect& rect, ImU32 color, std::string_view text, float gap) const {
@@ -89,8 +102,16 @@ void put_wrapped_text(std::string_view text, ImU32 color) {
 void put_text_right(std::string_view text, ImU32 color) {
     const ImVec2 size{ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()};
     Rect rect = Rect::at(ImGui::GetCursorScreenPos(), size);
-    Canvas(*ImGui::GetWindowDrawList()).text_right(rect, color, text);
+    Canvas(*ImGui::GetWindowDrawList()).text_right(rect, ImGui::GetColorU32(color), text);
     ImGui::Dummy({0, size.y});
+}
+
+bool put_row_button(int id, bool selected) {
+    ImGui::PushID(id);
+    const bool clicked = ImGui::Selectable("", selected, ImGuiSelectableFlags_SpanAllColumns);
+    ImGui::PopID();
+    ImGui::SameLine(0, 0);
+    return clicked;
 }
 
 void put_swatch(ImU32 color) {

@@ -49,8 +49,8 @@ public:
     void outline(const Rect& rect, ImU32 color, float thickness) const;
     void hatch(const Rect& rect, ImU32 color) const;
 
-    // Text is centred between the rectangle's top and bottom, and clipped to its sides.
-    void text(const Rect& rect, ImU32 color, std::string_view text) const;
+    // Text is centred between the rectangle's top and bottom, and ends in an ellipsis if it does not fit.
+    void text(const Rect& rect, ImU32 color, std::string_view text) const { draw_fitted(rect, color, text); }
     // These take the room that they used, and `gap` more, off the rectangle.
     void text_left(Rect& rect, ImU32 color, std::string_view text, float gap = 0) const;
     void text_right(Rect& rect, ImU32 color, std::string_view text, float gap = 0) const;
@@ -67,6 +67,9 @@ public:
     ImDrawList& list;
 
 private:
+    // Returns the width that it took.
+    float draw_fitted(const Rect& rect, ImU32 color, std::string_view text) const;
+
     ImFont* font_;
     float font_size_;
 };
@@ -123,5 +126,7 @@ void put_text(std::string_view text, ImU32 color = colors::text);
 void put_wrapped_text(std::string_view text, ImU32 color = colors::text);
 void put_text_right(std::string_view text, ImU32 color = colors::text);
 void put_swatch(ImU32 color);
+// For the first cell of a table's row: makes the whole row a button, with no label. True if clicked.
+bool put_row_button(int id, bool selected);
 
 }  // namespace visor

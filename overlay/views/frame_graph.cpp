@@ -72,7 +72,7 @@ void FrameBars::draw_labels(const Canvas& canvas) const {
     const auto tag = [&](float left, float top, ImU32 color, const std::string& text) {
         const Rect rect = Rect::at({left, top}, {canvas.width_of(text) + px(6), px(14)});
         canvas.fill(rect, with_alpha(colors::panel, 190));
-        canvas.text(rect.inset(px(3), 0).between(rect.left + px(3), rect.right), color, text);
+        canvas.text(rect.between(rect.left + px(3), rect.right), color, text);
     };
     tag(rect_.left, std::max(rect_.top, y(graph_.budget) - px(14)), colors::dim_text, format_time(graph_.budget));
 
@@ -97,7 +97,7 @@ void FrameBars::draw(const Canvas& canvas, std::optional<TimeRange> marked) cons
     const auto end = std::ranges::partition_point(frames_, [&](auto& at) { return at.frame.start < marked->end; });
     if (first >= end) return;
     const Rect mark = rect_.between(column(static_cast<std::size_t>(first - frames_.begin())).left - 1,
-                                    column(static_cast<std::size_t>(end - frames_.begin())).left);
+                                    column(static_cast<std::size_t>(end - frames_.begin())).left + 1);
     canvas.fill(mark, with_alpha(colors::text, 36));
     canvas.outline(mark, with_alpha(colors::text, 200), 1);
 }

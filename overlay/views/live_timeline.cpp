@@ -12,13 +12,6 @@ constexpr std::uint64_t remembered_refreshes = 10;
 constexpr std::size_t most_lanes = 12;
 constexpr Time view_without_frames = 100 * millisecond;
 
-// Room for the frame and its GPU work. The scale changes only when it must, so that frames can be compared.
-Time view_length(const FrameCost& cost, Time previous) {
-    const Time frame = std::max<Time>(cost.frame.length(), 1000);
-    const Time needed = std::clamp(cost.gpu_end - cost.frame.start, frame, frame + std::min(3 * frame, one_second));
-    return needed <= previous && previous <= 2 * needed ? previous : needed + needed / 5;
-}
-
 }  // namespace
 
 LiveTimeline::LiveTimeline(QueryThread& thread) : held_(thread, load), layout_(remembered_refreshes, false) {}
@@ -31,7 +24,7 @@ LiveTimeline::Held LiveTimeline::load(const Question& question, const QueryConte
         const auto length = [](const FrameCost& cost) { return cost.frame.length(); };
         const FrameCost cost = question.pick == FramePick::worst ? std::ranges::max(frames, {}, length) : frames.back();
         held.frame = cost;
-        held.view = {cost.frame.start, cost.frame.start + view_length(cost, question.length)};
+        held.view = frame_view(cost, question.length);
     }
     held.tracks = load_tracks(*snapshot, held.view, resolution_for(held.view.length(), question.points), context);
     return held;
@@ -109,8 +102,8 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     FrameBars(status.graph(), graph, bar_width).draw(canvas, frame_range);
     draw_caption(small, caption);
     draw_ruler(small, axis, ruler, rect.bottom, held->view.start);
+    if (frame_range) draw_range_edges(canvas, axis, rect, *frame_range, colors::frame_edge);
     if (left_out == 0 || !rows.empty()) draw_tracks(canvas, held->tracks, rows, axis, rect);
-    if (frame_range) draw_range_edges(canvas, axis, rect, *frame_range, with_alpha(colors::text, 110));
 
     Rect footer = panel.cut_bottom(px(18));
     if (left_out > 0) small.text_left(footer, colors::text, format_count(left_out, "more track") + ":", px(8));

@@ -42,7 +42,13 @@ ImU32 site_color(const Site& site) {
     for (const char byte : site.name.empty() ? site.function : site.name) {
         hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
     }
-    return rgb(palette[(hash >> 8) % palette.size()]);
+    hash = (hash ^ hash >> 15) * 0x2C1B3C6DU;
+    hash ^= hash >> 13;
+    // Three shades of each hue make it rare for a zone to look like its neighbour.
+    const std::uint32_t hue = palette[(hash >> 8) % palette.size()];
+    const std::uint32_t shade = (hash >> 20) % 3;
+    const std::uint32_t eighth = hue >> 3 & 0x1F1F1F;
+    return rgb(shade == 0 ? hue : shade == 1 ? hue - eighth : hue - 2 * eighth + 0x3E3E3E);
 }
 
 ImU32 severity_color(VisorSeverity severity) {

@@ -18,6 +18,7 @@ constexpr ImU32 with_alpha(ImU32 color, std::uint32_t alpha) {
 namespace colors {
 constexpr ImU32 panel = rgb(0x12151B, 232);
 constexpr ImU32 popup = rgb(0x1F242D, 252);
+constexpr ImU32 header = rgb(0x1F242D);
 constexpr ImU32 well = rgb(0x000000, 80);
 constexpr ImU32 stripe = rgb(0xFFFFFF, 8);
 constexpr ImU32 rule = rgb(0xFFFFFF, 24);
@@ -29,6 +30,7 @@ constexpr ImU32 cpu = rgb(0x62B8F5);
 constexpr ImU32 cpu_bar = rgb(0x3B7FB8);
 constexpr ImU32 gpu = rgb(0xF2C94C);
 constexpr ImU32 frame = rgb(0x434C5C);
+constexpr ImU32 frame_edge = rgb(0xEEF1F6, 110);
 constexpr ImU32 waiting = rgb(0x3C4350);
 constexpr ImU32 over_budget = rgb(0xE5484D);
 constexpr ImU32 over_budget_text = rgb(0xFF8589);

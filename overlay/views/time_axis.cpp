@@ -69,6 +69,13 @@ TimeRange framed(TimeRange subject) {
     return {subject.start - margin, subject.end + margin};
 }
 
+TimeRange frame_view(const FrameCost& cost, Time previous) {
+    const Time frame = std::max(cost.frame.length(), shortest_view);
+    const Time needed = std::clamp(cost.gpu_end - cost.frame.start, frame, frame + 3 * std::min(frame, one_second));
+    const Time length = needed <= previous && previous / 2 <= needed ? previous : needed + needed / 5;
+    return {cost.frame.start, cost.frame.start + length};
+}
+
 TimeRange confined(TimeRange view, TimeRange history) {
     const Time longest = std::max(history.length() + history.length() / 4, 100 * millisecond);
     const Time length = std::clamp(view.length(), shortest_view, longest);

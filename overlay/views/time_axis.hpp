@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "overlay/views/canvas.hpp"
+#include "worker/queries/frames.hpp"
 
 namespace visor {
 
@@ -52,6 +53,9 @@ TimeRange zoomed(TimeRange view, double factor, Time pivot);
 TimeRange shifted(TimeRange view, Time by);
 // With a margin on both sides.
 TimeRange framed(TimeRange subject);
+// From the frame's start, with room for its GPU work. It is `previous` long if that suits, so that
+// one frame can be compared with the next.
+TimeRange frame_view(const FrameCost& cost, Time previous);
 // No smaller than can be drawn, and not much outside `history`.
 TimeRange confined(TimeRange view, TimeRange history);
 

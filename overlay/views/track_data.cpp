@@ -78,6 +78,9 @@ private:
 
     bool joins(const Bar& bar, const Span& span) const {
         if (std::max(bar.longest, span.longest) >= resolution_ || bar.state != span.state) return false;
+        // A spike keeps a bar of its own, so that it shows at any zoom.
+        const auto [shorter, longer] = std::minmax(bar.longest, span.longest);
+        if (longer >= resolution_ / 8 && longer / 8 > shorter) return false;
         if (span.start - bar.end > resolution_ / 2) return false;
         const Time cell = mixed_crowd * resolution_;
         // By cells that are fixed in time, so that crowds do not shimmer as the view pans.

@@ -81,6 +81,7 @@ private:
         const Row& row = *placed.row;
         const float top = placed.rect.top + px(2);
         const std::vector<Rect> places = place_header(canvas_, row, {area_.left + px(4), top, area_.right, top});
+        canvas_.fill({area_.left, placed.rect.top + 1, area_.right, places.back().bottom}, colors::header);
         canvas_.text(places[0], colors::gpu, row.name);
         for (std::size_t index = 1; index < places.size(); ++index) {
             const Rect& place = places[index];
@@ -102,7 +103,7 @@ private:
                 Rect rect = axis_.place(bar->range(), lane);
                 // The space between neighbours costs less than an outline would.
                 if (rect.width() > 2) rect.right -= 1;
-                if (bar->count > 1) rect = rect.inset(0, crowd_inset);
+                if (bar->longest < (bar->end - bar->start) / 2) rect = rect.inset(0, crowd_inset);
                 ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
                 if (highlighted_ != SiteId::none && bar->site != highlighted_) color = with_alpha(color, 50);
                 batch.fill(rect, color);

@@ -7,6 +7,19 @@ namespace {
 
 constexpr Time first_reach = 50'000'000;
 
+// Searches go in slices, since hours of frames would not fit in memory at once.
+Time longest_slice(TimeRange range) {
+    return std::max<Time>(range.length() / 64, 10'000'000'000);
+}
+
+Time next_reach(const Snapshot& snapshot, Time reach) {
+    return std::min(2 * reach, longest_slice(snapshot.range));
+}
+
+bool qualifies(const Frame& frame, std::optional<Time> budget) {
+    return !budget || is_over_budget(frame.length(), *budget);
+}
+
 void add_frame(std::vector<FrameColumn>& columns, const Frame& frame, Time resolution) {
     const bool joins = !columns.empty() && frame.length() < resolution &&
                        columns.back().range.start / resolution == frame.start / resolution &&
@@ -31,8 +44,7 @@ SiteId leading_frame_set(const Snapshot& snapshot) {
 std::vector<FrameColumn> frame_columns(const Snapshot& snapshot, SiteId set, TimeRange range, Time resolution,
                                        const std::stop_token& stop) {
     range = {std::max(range.start, snapshot.range.start), std::min(range.end, snapshot.range.end)};
-    // In slices, since hours of frames would not fit in memory at once.
-    const Time slice = std::max<Time>(range.length() / 64, 10'000'000'000);
+    const Time slice = longest_slice(range);
     std::vector<FrameColumn> columns;
     for (Time start = range.start; start <= range.end && !stop.stop_requested(); start += slice) {
         for (const Frame& frame : frames_in(snapshot, set, {start, std::min(start + slice - 1, range.end)})) {
@@ -63,21 +75,25 @@ std::vector<Frame> frames_around(const Snapshot& snapshot, SiteId set, Time time
     }
 }
 
-std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time) {
-    for (Time reach = first_reach;; reach *= 2) {
+std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget) {
+    time = std::max(time, snapshot.range.start - 1);
+    for (Time reach = first_reach; time < snapshot.range.end; time += reach, reach = next_reach(snapshot, reach)) {
         for (const Frame& frame : frames_in(snapshot, set, {time, time + reach})) {
-            if (frame.start > time) return frame;
+            if (frame.start > time && qualifies(frame, budget)) return frame;
         }
-        if (time + reach >= snapshot.range.end) return std::nullopt;
     }
+    return std::nullopt;
 }
 
-std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time) {
-    for (Time reach = first_reach;; reach *= 2) {
+std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget) {
+    time = std::min(time, snapshot.range.end + 1);
+    for (Time reach = first_reach; time > snapshot.range.start; time -= reach, reach = next_reach(snapshot, reach)) {
         const std::vector<Frame> frames = frames_in(snapshot, set, {time - reach, time - 1});
-        if (!frames.empty()) return frames.back();
-        if (time - reach <= snapshot.range.start) return std::nullopt;
+        const auto found =
+            std::find_if(frames.rbegin(), frames.rend(), [&](const Frame& frame) { return qualifies(frame, budget); });
+        if (found != frames.rend()) return *found;
     }
+    return std::nullopt;
 }
 
 }  // namespace visor

@@ -31,8 +31,9 @@ std::optional<Frame> slowest_frame(const Snapshot& snapshot, SiteId set, const s
 // `count` consecutive frames, or all if there are fewer, with `time` as near their middle as can be.
 std::vector<Frame> frames_around(const Snapshot& snapshot, SiteId set, Time time, std::size_t count);
 
-// The nearest frame that starts strictly after, or strictly before, `time`.
-std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time);
-std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time);
+// The nearest frame that starts strictly after, or strictly before, `time`. With a budget, the
+// nearest that is over it.
+std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget = {});
+std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget = {});
 
 }  // namespace visor

@@ -1,0 +1,78 @@
+#include "overlay/views/inspection.hpp"
+
+#include "overlay/views/format.hpp"
+#include "overlay/views/time_axis.hpp"
+#include "worker/queries/recent.hpp"
+
+namespace visor {
+namespace {
+
+// Long enough to notice a hitch and find the key.
+constexpr Time reaction_time = 3 * one_second;
+
+std::optional<Frame> latest_complete(const Snapshot& snapshot, SiteId set) {
+    const std::vector<FrameCost> frames = complete_frames(snapshot, set, 1);
+    return frames.empty() ? std::nullopt : std::optional(frames.back().frame);
+}
+
+// It need not be complete: the hitch may be the very last frame.
+std::optional<Frame> recent_hitch(const Snapshot& snapshot, SiteId set) {
+    const std::vector<Frame> frames = frames_in(snapshot, set, {snapshot.range.end - reaction_time, max_time});
+    const auto slowest = std::ranges::max_element(frames, {}, &Frame::length);
+    if (slowest != frames.end() && is_over_budget(slowest->length(), snapshot.info.frame_budget)) return *slowest;
+    return latest_complete(snapshot, set);
+}
+
+std::optional<Frame> search(const Snapshot& snapshot, FrameJump jump) {
+    const SiteId set = leading_frame_set(snapshot);
+    const Time budget = snapshot.info.frame_budget;
+    switch (jump.to) {
+        case FrameJump::To::at:
+            return frame_after(snapshot, set, jump.from - 1);
+        case FrameJump::To::next:
+            return frame_after(snapshot, set, jump.from);
+        case FrameJump::To::previous:
+            return frame_before(snapshot, set, jump.from);
+        case FrameJump::To::next_late:
+            return frame_after(snapshot, set, jump.from, budget);
+        case FrameJump::To::previous_late:
+            return frame_before(snapshot, set, jump.from, budget);
+        case FrameJump::To::slowest:
+            return slowest_frame(snapshot, set);
+        case FrameJump::To::latest:
+            return latest_complete(snapshot, set);
+        case FrameJump::To::recent_hitch:
+            return recent_hitch(snapshot, set);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::string describe_scope(const Snapshot& snapshot, const Scope& scope) {
+    const std::string length = format_time(scope.range.value_or(snapshot.range).length());
+    if (scope.frame != 0) return "Frame " + format_count(scope.frame) + ", " + length;
+    return (scope.range ? "Selected range, " : "All history, ") + length;
+}
+
+std::optional<FrameCost> find_frame(const Snapshot& snapshot, FrameJump jump) {
+    const std::optional<Frame> frame = search(snapshot, jump);
+    if (!frame) return std::nullopt;
+    return frame_costs(snapshot, std::span(&*frame, 1)).front();
+}
+
+void Inspection::look_at(TimeRange range) {
+    view = confined(range, snapshot->range);
+}
+
+void Inspection::go_to(FrameJump::To to) {
+    jump = {to, scope.frame != 0 && scope.range && scope.range->overlaps(view) ? scope.range->start : middle()};
+}
+
+void Inspection::show_frame(const FrameCost& cost) {
+    const TimeRange range = frame_view(cost, view.length());
+    look_at(shifted(range, -range.length() / 50));
+    scope = Scope::of(cost.frame);
+}
+
+}  // namespace visor

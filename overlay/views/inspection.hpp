@@ -1,0 +1,56 @@
+// What the parts of inspect mode share: the frozen history, the view of it, and what is selected.
+#pragma once
+
+#include "overlay/views/track_data.hpp"
+
+namespace visor {
+
+// What the tables cover.
+struct Scope {
+    std::optional<TimeRange> range;  // none for all of the history
+    std::uint64_t frame = 0;         // its number, if the range is a frame's
+
+    static Scope of(const Frame& frame) { return {TimeRange{frame.start, frame.end}, frame.number}; }
+    bool operator==(const Scope&) const = default;
+};
+
+// "Frame 12, 16.0 ms"
+std::string describe_scope(const Snapshot& snapshot, const Scope& scope);
+
+struct ZonePlace {
+    RowKey row;
+    std::uint32_t depth = 0;
+    Time time = 0;
+
+    bool operator==(const ZonePlace&) const = default;
+};
+
+// A frame to go to, which a query has to find.
+struct FrameJump {
+    enum class To : std::uint8_t { at, next, previous, next_late, previous_late, slowest, latest, recent_hitch };
+
+    To to{};
+    Time from = 0;
+
+    bool operator==(const FrameJump&) const = default;
+};
+
+// For the query thread.
+std::optional<FrameCost> find_frame(const Snapshot& snapshot, FrameJump jump);
+
+struct Inspection {
+    SnapshotPtr snapshot;
+    TimeRange view;
+    Scope scope;
+    std::optional<ZonePlace> zone;
+    SiteId highlighted = SiteId::none;
+    std::optional<FrameJump> jump;  // asked for, and not yet passed on
+
+    Time middle() const { return view.start + view.length() / 2; }
+    void look_at(TimeRange range);
+    // From the selected frame if that is in view, and else from the middle of the view.
+    void go_to(FrameJump::To to);
+    void show_frame(const FrameCost& cost);
+};
+
+}  // namespace visor

@@ -1,0 +1,59 @@
+// Inspect mode: one window over a frozen history, for as long as it lives.
+#pragma once
+
+#include "overlay/views/frame_browser.hpp"
+#include "overlay/views/live_timeline.hpp"
+#include "overlay/views/tabbed_panel.hpp"
+#include "overlay/views/timeline.hpp"
+
+namespace visor {
+
+class Inspector {
+public:
+    // What it shares with the rest of the overlay.
+    struct Surroundings {
+        const HotkeyNames& keys;
+        OverlayRequests& requests;
+        FramePick& pick;
+    };
+
+    // Opens at `frame`, or else at the hitch that has just happened, or else at the latest frame.
+    Inspector(QueryThread& thread, const std::optional<Frame>& frame);
+
+    void show(const Rect& screen, const Surroundings& around);
+
+private:
+    struct Frozen {
+        SnapshotPtr snapshot;
+        std::optional<FrameCost> frame;
+        std::uint64_t lost_events = 0;
+    };
+    struct JumpQuestion {
+        SnapshotPtr snapshot;
+        FrameJump jump;
+        std::uint64_t serial = 0;  // the same jump may be asked for twice
+
+        bool operator==(const JumpQuestion&) const = default;
+    };
+
+    static Frozen freeze(const FrameJump& opening, const QueryContext& context);
+    static std::optional<FrameCost> load_jump(const JumpQuestion& question, const QueryContext& context);
+
+    void take_answers();
+    void show_toolbar(const Surroundings& around);
+    void show_parts(Rect rect, const Surroundings& around);
+    void follow_keys(const Rect& timeline, const ZoneDetails* selected, const Surroundings& around);
+
+    FrameJump opening_;
+    Query<FrameJump, Frozen> frozen_;
+    Query<JumpQuestion, std::optional<FrameCost>> jump_;
+    std::uint64_t jumps_ = 0;
+    Inspection inspection_;
+    ZoneLookup selected_;
+    FrameBrowser frames_;
+    Timeline timeline_;
+    TabbedPanel panel_;
+    float panel_share_ = 0.38F;
+};
+
+}  // namespace visor

@@ -1,0 +1,105 @@
+#include "overlay/views/tabbed_panel.hpp"
+
+#include "overlay/views/help.hpp"
+#include "overlay/views/time_axis.hpp"
+
+namespace visor {
+namespace {
+
+void show_scope(Inspection& inspection) {
+    ImGui::AlignTextToFramePadding();
+    put_text(describe_scope(*inspection.snapshot, inspection.scope));
+    if (!inspection.scope.range) return;
+    ImGui::SameLine();
+    if (ImGui::Button("Use all history")) inspection.scope = {};
+}
+
+void show_zone(Inspection& inspection, const ZoneDetails* zone) {
+    if (ImGui::BeginChild("zone")) {
+        if (zone) {
+            put_zone_details(*zone, ImGui::GetContentRegionAvail().x);
+            if (ImGui::Button("Zoom to it")) inspection.look_at(framed(zone->range));
+            ImGui::SameLine();
+            if (!zone->origins.empty() && ImGui::Button("Show where it was recorded")) {
+                inspection.look_at(framed(zone->whole_story()));
+            }
+        } else if (!inspection.zone) {
+            put_wrapped_text("Click a zone for its time, location and text. F1 lists every key.", colors::dim_text);
+        }
+    }
+    ImGui::EndChild();
+}
+
+}  // namespace
+
+TabbedPanel::TabbedPanel(QueryThread& thread) : cpu_(thread, false), gpu_(thread, true), messages_(thread) {}
+
+void TabbedPanel::focus_filter() {
+    focuses_filter_ = true;
+    if (current_ != Tab::gpu) wanted_ = Tab::cpu;
+}
+
+bool TabbedPanel::begin_tab(Tab tab, const char* title) {
+    if (!ImGui::BeginTabItem(title, nullptr, wanted_ == tab ? ImGuiTabItemFlags_SetSelected : 0)) return false;
+    current_ = tab;
+    return true;
+}
+
+void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection) {
+    if (std::exchange(focuses_filter_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x / 4));
+    ImGui::InputTextWithHint("##filter", "Filter", filter_.data(), filter_.size());
+    ImGui::SameLine(0, px(12));
+    show_scope(inspection);
+    table.show(inspection, filter_.data());
+}
+
+void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys,
+                            bool with_zone) {
+    if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
+    if (begin_tab(Tab::cpu, "CPU zones")) {
+        show_statistics(cpu_, inspection);
+        ImGui::EndTabItem();
+    }
+    if (begin_tab(Tab::gpu, "GPU zones")) {
+        show_statistics(gpu_, inspection);
+        ImGui::EndTabItem();
+    }
+    if (begin_tab(Tab::messages, "Messages")) {
+        show_scope(inspection);
+        messages_.show(inspection);
+        ImGui::EndTabItem();
+    }
+    if (with_zone && begin_tab(Tab::zone, "Selected zone")) {
+        show_zone(inspection, selected);
+        ImGui::EndTabItem();
+    }
+    if (begin_tab(Tab::help, "Help")) {
+        show_help(keys);
+        ImGui::EndTabItem();
+    }
+    ImGui::EndTabBar();
+    wanted_.reset();
+}
+
+void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys) {
+    // Where there is room, the selected zone is beside the tabs and not one of them.
+    const bool is_wide = rect.width() >= px(1100);
+    if (std::exchange(last_zone_, inspection.zone) != inspection.zone && inspection.zone && !is_wide)
+        wanted_ = Tab::zone;
+    if (is_wide) {
+        Rect side = rect.cut_right(px(450));
+        Canvas(*ImGui::GetWindowDrawList()).fill(side.between(side.left + px(8), side.left + px(8) + 1), colors::rule);
+        side.cut_left(px(20));
+        ImGui::SetCursorScreenPos(side.min());
+        if (ImGui::BeginChild("side", side.max() - side.min())) show_zone(inspection, selected);
+        ImGui::EndChild();
+    }
+    ImGui::SetCursorScreenPos(rect.min());
+    if (ImGui::BeginChild("panel", rect.max() - rect.min(), 0, ImGuiWindowFlags_NoScrollbar)) {
+        show_tabs(inspection, selected, keys, !is_wide);
+    }
+    ImGui::EndChild();
+}
+
+}  // namespace visor

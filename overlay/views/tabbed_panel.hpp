@@ -1,0 +1,41 @@
+// The bottom of inspect mode: statistics, messages, the selected zone and help.
+#pragma once
+
+#include <array>
+
+#include "overlay/overlay.hpp"
+#include "overlay/views/canvas.hpp"
+#include "overlay/views/message_list.hpp"
+#include "overlay/views/statistics_table.hpp"
+#include "overlay/views/zone_details.hpp"
+
+namespace visor {
+
+class TabbedPanel {
+public:
+    explicit TabbedPanel(QueryThread& thread);
+
+    // In the current ImGui window. `selected` is the zone that `inspection` selects, if it is known yet.
+    void show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys);
+
+    void open_help() { wanted_ = Tab::help; }
+    void focus_filter();
+
+private:
+    enum class Tab : std::uint8_t { cpu, gpu, messages, zone, help };
+
+    bool begin_tab(Tab tab, const char* title);
+    void show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys, bool with_zone);
+    void show_statistics(StatisticsTable& table, Inspection& inspection);
+
+    StatisticsTable cpu_;
+    StatisticsTable gpu_;
+    MessageList messages_;
+    std::array<char, 128> filter_{};
+    bool focuses_filter_ = false;
+    Tab current_ = Tab::cpu;
+    std::optional<Tab> wanted_;
+    std::optional<ZonePlace> last_zone_;
+};
+
+}  // namespace visor

@@ -1,0 +1,48 @@
+// Inspect mode's timeline, which the mouse and the keys move through all of the history.
+#pragma once
+
+#include "overlay/views/track_layout.hpp"
+#include "overlay/views/zone_details.hpp"
+
+namespace visor {
+
+class Timeline {
+public:
+    explicit Timeline(QueryThread& thread);
+
+    // In the current ImGui window. `selected` is the zone that `inspection` selects, if it is known yet.
+    void show(const Rect& rect, Inspection& inspection, const ZoneDetails* selected);
+
+    // Down if positive. It takes effect in the next show().
+    void scroll_by(float pixels) { scroll_ += pixels; }
+
+private:
+    struct Question {
+        SnapshotPtr snapshot;
+        TimeRange range;
+        Time resolution = 1;
+
+        bool operator==(const Question&) const = default;
+    };
+    enum class Gesture : std::uint8_t { none, click, pan, select };
+
+    static TrackData load(const Question& question, const QueryContext& context);
+
+    // Returns whether a click has just ended.
+    bool follow_buttons(const Rect& ruler, Inspection& inspection);
+    void follow_wheel(const Rect& ruler, Inspection& inspection);
+    std::vector<PlacedRow> place_rows(const Canvas& canvas, const TrackData& data, const Rect& area);
+    void click(const TrackHit& hit, Inspection& inspection);
+    void show_tooltip(const TrackHit& hit, const TrackData& data, const Inspection& inspection);
+
+    Query<Question, TrackData> tracks_;
+    ZoneLookup hovered_;
+    TrackLayout layout_;
+    float scroll_ = 0;
+    Gesture gesture_ = Gesture::none;
+    bool selects_ = false;  // what this click becomes if it turns into a drag
+    bool is_double_ = false;
+    Time grabbed_ = 0;
+};
+
+}  // namespace visor

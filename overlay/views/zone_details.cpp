@@ -1,0 +1,116 @@
+#include "overlay/views/zone_details.hpp"
+
+#include <fmt/format.h>
+
+#include "overlay/views/canvas.hpp"
+#include "overlay/views/format.hpp"
+#include "overlay/views/gpu_track.hpp"
+#include "worker/queries/zones.hpp"
+
+namespace visor {
+namespace {
+
+constexpr std::size_t longest_value = 1000;
+
+void add_location(ZoneDetails& details, const Site& site) {
+    if (!site.function.empty()) details.fields.push_back({"Function", shown(site.function, longest_value)});
+    if (site.file.empty()) return;
+    details.fields.push_back({"Location", fmt::format("{}:{}", shown(site.file, longest_value), site.line)});
+}
+
+ZoneDetails describe(const Snapshot& snapshot, TrackId track, const Zone& zone) {
+    const Site& site = snapshot.site(zone.site);
+    const Annotation& annotation = zone.annotation;
+    ZoneDetails details{annotation.name.empty() ? site_name(site) : shown(annotation.name),
+                        annotation.color != 0 ? rgb(annotation.color) : site_color(site),
+                        {zone.start, zone.end}};
+    auto& fields = details.fields;
+    const std::string length = format_time(zone.end - zone.start);
+    if (zone.state == ZoneState::whole) {
+        fields.push_back({"Time", site.waiting ? length + " (waiting)" : length});
+        fields.push_back({"Self time", format_time(zone.self)});
+    } else if (zone.state == ZoneState::open) {
+        fields.push_back({"Time", length + " so far; still running"});
+    } else {
+        fields.push_back({"Time", "unknown: its beginning or end was lost"});
+    }
+    if (!annotation.text.empty()) fields.push_back({"Text", shown(annotation.text, longest_value)});
+    if (annotation.value) fields.push_back({"Value", fmt::to_string(*annotation.value)});
+    if (!annotation.name.empty()) fields.push_back({"Counted as", site_name(site)});
+    fields.push_back({"Start", format_moment(zone.start) + " on " + track_name(snapshot.track(track))});
+    add_location(details, site);
+    return details;
+}
+
+void add_origin(ZoneDetails& details, const Snapshot& snapshot, const ZoneDetails::Origin& origin) {
+    if (origin.track == TrackId::none) return;
+    details.origins.push_back(origin);
+    std::string text = "on " + track_name(snapshot.track(origin.track));
+    const std::vector<Zone> stack = zones_in(snapshot, origin.track, {origin.time, origin.time});
+    if (!stack.empty()) {
+        const Zone& inner = stack.back();
+        text += " in " +
+                (inner.annotation.name.empty() ? site_name(snapshot.site(inner.site)) : shown(inner.annotation.name));
+    }
+    const Time delay = details.range.start - origin.time;
+    text += fmt::format(", {} {} it ran", format_time(std::abs(delay)), delay >= 0 ? "before" : "after");
+    details.fields.push_back({origin.label, text});
+}
+
+ZoneDetails describe(const Snapshot& snapshot, GpuContextId context, const GpuZone& zone) {
+    const Site& site = snapshot.site(zone.site);
+    ZoneDetails details{site_name(site), site_color(site), {zone.start, zone.end}};
+    details.fields = {{"GPU time", format_time(zone.end - zone.start)}, {"Self time", format_time(zone.self)}};
+    add_origin(details, snapshot, {"Recorded", zone.recorded_on, zone.recorded_at});
+    add_origin(details, snapshot, {"Submitted", zone.submitted_on, zone.submitted_at});
+    details.fields.push_back({"Start", format_moment(zone.start) + " on " + gpu_context_name(snapshot, context)});
+    add_location(details, site);
+    return details;
+}
+
+}  // namespace
+
+TimeRange ZoneDetails::whole_story() const {
+    TimeRange story = range;
+    for (const Origin& origin : origins) {
+        story.start = std::min(story.start, origin.time);
+    }
+    return story;
+}
+
+ZoneLookup::ZoneLookup(QueryThread& thread) : query_(thread, load) {}
+
+std::optional<ZoneDetails> ZoneLookup::load(const Question& question, const QueryContext& /*context*/) {
+    const Snapshot& snapshot = *question.snapshot;
+    const auto& [row, depth, time] = question.place;
+    if (row.kind == RowKind::gpu) {
+        const std::optional<GpuZone> zone = gpu_zone_at(snapshot, GpuContextId{row.id}, depth, time);
+        return zone ? std::optional(describe(snapshot, GpuContextId{row.id}, *zone)) : std::nullopt;
+    }
+    const std::optional<Zone> zone = zone_at(snapshot, TrackId{row.id}, depth, time);
+    return zone ? std::optional(describe(snapshot, TrackId{row.id}, *zone)) : std::nullopt;
+}
+
+const ZoneDetails* ZoneLookup::find(const SnapshotPtr& snapshot, const std::optional<ZonePlace>& place) {
+    if (!place) return nullptr;
+    query_.receive();
+    const Question question{snapshot, *place};
+    query_.ask(question);
+    const std::optional<ZoneDetails>* answer = query_.answer_to(question);
+    return answer && answer->has_value() ? &answer->value() : nullptr;
+}
+
+void put_zone_details(const ZoneDetails& details, float width) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::PushTextWrapPos(left + width);
+    put_swatch(details.color);
+    put_text(details.name);
+    for (const ZoneDetails::Field& field : details.fields) {
+        put_text(field.label, colors::dim_text);
+        ImGui::SameLine(left + px(80));
+        put_text(field.value);
+    }
+    ImGui::PopTextWrapPos();
+}
+
+}  // namespace visor

@@ -1,0 +1,61 @@
+#include "worker/queries/site_list.hpp"
+
+namespace visor {
+namespace {
+
+// Not std::tolower, which follows the game's locale.
+char lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+const std::string& name_of(const Site& site) {
+    return site.name.empty() ? site.function : site.name;
+}
+
+std::pair<std::string_view, std::uint32_t> location_of(const Site& site) {
+    return {std::string_view(site.file).substr(site.file.find_last_of("/\\") + 1), site.line};
+}
+
+bool comes_before(const Snapshot& snapshot, SiteColumn column, const SiteStatistics& a, const SiteStatistics& b) {
+    switch (column) {
+        case SiteColumn::name:
+            return std::ranges::lexicographical_compare(name_of(snapshot.site(a.site)), name_of(snapshot.site(b.site)),
+                                                        {}, lower, lower);
+        case SiteColumn::context:
+            return a.context < b.context;
+        case SiteColumn::count:
+            return a.summary.count < b.summary.count;
+        case SiteColumn::total:
+            return a.summary.total < b.summary.total;
+        case SiteColumn::self:
+            return a.summary.self < b.summary.self;
+        case SiteColumn::mean:
+            return a.summary.mean() < b.summary.mean();
+        case SiteColumn::min:
+            return a.summary.min < b.summary.min;
+        case SiteColumn::max:
+            return a.summary.max < b.summary.max;
+        case SiteColumn::location:
+            return location_of(snapshot.site(a.site)) < location_of(snapshot.site(b.site));
+    }
+    return false;
+}
+
+}  // namespace
+
+void filter_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, std::string_view text) {
+    if (text.empty()) return;
+    const auto holds = [&](std::string_view in) { return !std::ranges::search(in, text, {}, lower, lower).empty(); };
+    std::erase_if(list, [&](const SiteStatistics& entry) {
+        const Site& site = snapshot.site(entry.site);
+        return !holds(name_of(site)) && !holds(location_of(site).first);
+    });
+}
+
+void sort_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, SiteColumn column, bool descending) {
+    std::ranges::stable_sort(list, [&](const SiteStatistics& a, const SiteStatistics& b) {
+        return descending ? comes_before(snapshot, column, b, a) : comes_before(snapshot, column, a, b);
+    });
+}
+
+}  // namespace visor
