@@ -151,21 +151,25 @@ TEST_F(Game, TogglesWhileTheSwapchainIsRemadeAndMinimised) {
     EXPECT_EQ(shown, 55);
 }
 
-// Zones of differing colours that are too wide to be merged, at a time when the thread may be
-// interrupted: the frame's length then grows, so callers try until one is dense enough.
-void record_dense_frame() {
+// Six tracks of zones that are too wide to be merged. The timeline holds the longest recent frame,
+// so this one lasts longer than the `pause` before it.
+void record_dense_frame(std::chrono::nanoseconds pause) {
+    constexpr int columns = 400;
+    std::array<std::array<VisorZone, 12>, 6> tracks{};
     VISOR_FRAME();
-    for (int column = 0; column < 400; ++column) {
-        std::array<VisorZone, 24> zones{};
-        for (std::size_t depth = 0; depth < zones.size(); ++depth) {
-            const char name[] = {static_cast<char>('a' + depth), static_cast<char>('a' + column % 7)};
-            zones[depth] = visor_zone_begin_dynamic(name, sizeof name, "", 0, "", 0, 1);
+    for (int column = 0; column < columns; ++column) {
+        for (std::size_t track = 0; track < tracks.size(); ++track) {
+            VISOR_FIBER_ENTER(track + 1, nullptr);
+            std::ranges::for_each(tracks[track], visor_zone_end);
+            std::ranges::generate(tracks[track], [&] {
+                return column + 1 < columns ? visor_zone_begin_dynamic("zone", 4, "", 0, "", 0, 1) : 0;
+            });
         }
-        const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(20);
+        const auto end = std::chrono::steady_clock::now() + 2 * pause / columns;
         while (std::chrono::steady_clock::now() < end) {
         }
-        std::for_each(zones.rbegin(), zones.rend(), visor_zone_end);
     }
+    VISOR_FIBER_LEAVE();
     VISOR_FRAME();
 }
 
@@ -178,8 +182,10 @@ TEST_F(Game, GoesFromTheHudToAHugeTimelineAndResizesWithThreeFramesInFlight) {
     }
     EXPECT_LT(driver_spy().vertices, 10'000U);
     tap(f7);
-    ASSERT_TRUE(frames_until([] {
-        record_dense_frame();
+    auto paused_at = std::chrono::steady_clock::now();
+    ASSERT_TRUE(frames_until([&] {
+        record_dense_frame(std::chrono::steady_clock::now() - paused_at);
+        paused_at = std::chrono::steady_clock::now();
         return driver_spy().vertices > 65'536;
     })) << driver_spy().vertices;
 
