@@ -117,7 +117,7 @@ VkSemaphore Painter::draw(Queue& queue, Swapchain& swapchain, std::uint32_t imag
                              .signalSemaphoreCount = 1,
                              .pSignalSemaphores = &canvas.drawn.get()};
     draw.commands->close([&](VkFence fence) {
-        return queue.submit(device_.table.vkQueueSubmit, std::span(&batch, 1), fence, overlay_site);
+        return queue.submit(device_.table.vkQueueSubmit, std::span(&batch, 1), fence, Work::overlay);
     });
     draw.swapchain = &swapchain;
     return canvas.drawn.get();

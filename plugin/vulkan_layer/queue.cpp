@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "client/instrumentation.hpp"
 #include "client/log.hpp"
 #include "client/recorder.hpp"
+#include "client/vulkan/handles.hpp"
 #include "client/vulkan/layer_access.hpp"
+#include "plugin/vulkan_layer/call_zone.hpp"
 #include "plugin/vulkan_layer/chain.hpp"
 
 namespace visor::layer {
@@ -14,6 +17,9 @@ namespace {
 
 // The game's fences cannot be borrowed, and one of our own takes an empty submit. So 16 batches share it.
 constexpr std::size_t buffers_per_lot = 32;
+
+constinit VisorSite game_site = call_site("Submit");
+constinit VisorSite overlay_site = call_site("Visor overlay");
 
 // What differs between the two kinds of batch.
 
@@ -53,14 +59,6 @@ bool can_have_zone(const VkSubmitInfo& batch) {
 
 bool can_have_zone(const VkSubmitInfo2& batch) {
     return batch.commandBufferInfoCount != 0 && (batch.flags & VK_SUBMIT_PROTECTED_BIT) == 0;
-}
-
-void announce(VisorVulkanQueue* track, std::span<const VkSubmitInfo> batches) {
-    visor_vulkan_submit(track, static_cast<std::uint32_t>(batches.size()), batches.data());
-}
-
-void announce(VisorVulkanQueue* track, std::span<const VkSubmitInfo2> batches) {
-    visor_vulkan_submit2(track, static_cast<std::uint32_t>(batches.size()), batches.data());
 }
 
 }  // namespace
@@ -113,26 +111,30 @@ Queue::Bracket Queue::record_bracket(VisorSite& site) {
 }
 
 template <typename Batch>
-std::span<const Batch> Queue::bracket_all(std::span<const Batch> batches, VisorSite& site) {
+std::span<const Batch> Queue::bracket_all(std::span<const Batch> batches, Work work) {
     auto& [changed, buffers] = arguments_for(batches.data());
     changed.assign(batches.begin(), batches.end());
     std::size_t most_buffers = 0;
     for (const Batch& batch : batches) {
         most_buffers += buffers_of(batch).size() + 2;
     }
+    brackets_.clear();
     buffers.clear();
     buffers.reserve(most_buffers);  // the batches point into it
 
     for (Batch& batch : changed) {
         if (!can_have_zone(batch)) continue;
         const std::size_t first = buffers.size();
-        const Bracket bracket = record_bracket(site);
+        const Bracket bracket = record_bracket(work == Work::game ? game_site : overlay_site);
+        brackets_.insert(brackets_.end(), {bracket.before, bracket.after});
         append(buffers, bracket.before);
         std::ranges::copy(buffers_of(batch), std::back_inserter(buffers));
         append(buffers, bracket.after);
         set_buffers(batch, std::span(buffers).subspan(first));
     }
-    announce(track_, changed);
+    // The overlay's submit follows the game's last at once, so there is nothing to collect. And asking
+    // makes lavapipe in Mesa 22 wait until the device is idle.
+    timer_->timer.submit(track_->number, brackets_, current_track(), work == Work::game);
     return changed;
 }
 
@@ -148,9 +150,9 @@ void Queue::give_up(const std::exception& error) noexcept {
 }
 
 template <typename Batch, typename Submit>
-VkResult Queue::submit(Submit next, std::span<const Batch> batches, VkFence fence, VisorSite& site) noexcept {
+VkResult Queue::submit(Submit next, std::span<const Batch> batches, VkFence fence, Work work) noexcept {
     try {
-        if (is_timed()) batches = bracket_all(batches, site);
+        if (is_timed()) batches = bracket_all(batches, work);
     } catch (const std::exception& error) {
         give_up(error);
     }
@@ -163,7 +165,7 @@ VkResult Queue::submit(Submit next, std::span<const Batch> batches, VkFence fenc
     return result;
 }
 
-template VkResult Queue::submit(PFN_vkQueueSubmit, std::span<const VkSubmitInfo>, VkFence, VisorSite&) noexcept;
-template VkResult Queue::submit(PFN_vkQueueSubmit2, std::span<const VkSubmitInfo2>, VkFence, VisorSite&) noexcept;
+template VkResult Queue::submit(PFN_vkQueueSubmit, std::span<const VkSubmitInfo>, VkFence, Work) noexcept;
+template VkResult Queue::submit(PFN_vkQueueSubmit2, std::span<const VkSubmitInfo2>, VkFence, Work) noexcept;
 
 }  // namespace visor::layer

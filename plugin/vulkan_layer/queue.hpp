@@ -12,6 +12,8 @@
 
 namespace visor::layer {
 
+enum class Work { game, overlay };
+
 // Vulkan has the game use a queue from one thread at a time, and that guards this too.
 class Queue {
 public:
@@ -22,9 +24,9 @@ public:
     bool has_graphics() const { return (device_.families[family_].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0; }
 
     // Passes the batches to `next`, which is the next layer's vkQueueSubmit or vkQueueSubmit2, with
-    // zones at `site` if they can have any. Returns what `next` does.
+    // zones if they can have any. Returns what `next` does.
     template <typename Batch, typename Submit>
-    VkResult submit(Submit next, std::span<const Batch> batches, VkFence fence, VisorSite& site) noexcept;
+    VkResult submit(Submit next, std::span<const Batch> batches, VkFence fence, Work work) noexcept;
 
 private:
     struct Bracket {
@@ -43,7 +45,7 @@ private:
     std::string name() const;
     Bracket record_bracket(VisorSite& site);
     template <typename Batch>
-    std::span<const Batch> bracket_all(std::span<const Batch> batches, VisorSite& site);
+    std::span<const Batch> bracket_all(std::span<const Batch> batches, Work work);
     void close_full_lot();
     void give_up(const std::exception& error) noexcept;
 
@@ -60,6 +62,7 @@ private:
     // Oldest first. Only the last may be open.
     std::list<FencedCommands> lots_;
     bool lot_is_open_ = false;
+    std::vector<const void*> brackets_;  // of the submit under way
     Arguments<VkSubmitInfo, VkCommandBuffer> arguments_;
     Arguments<VkSubmitInfo2, VkCommandBufferSubmitInfo> arguments2_;
 };

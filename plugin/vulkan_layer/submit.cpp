@@ -8,7 +8,6 @@ namespace {
 
 constinit VisorSite submit_site = call_site("vkQueueSubmit");
 constinit VisorSite submit2_site = call_site("vkQueueSubmit2");
-constinit VisorSite batch_site = call_site("Submit");
 
 template <auto function, VisorSite& site, typename Batch>
 VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, std::uint32_t count, const Batch* batches, VkFence fence) {
@@ -17,7 +16,7 @@ VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, std::uint32_t count, const
     const auto next = device.next.table.*function;
     Queue* const queue = device.queues.find(handle);
     if (queue == nullptr) return next(handle, count, batches, fence);
-    return queue->submit(next, std::span(batches, count), fence, batch_site);
+    return queue->submit(next, std::span(batches, count), fence, Work::game);
 }
 
 }  // namespace

@@ -19,5 +19,7 @@ target_link_libraries(visor_test_layer PUBLIC visor_test_desktop visor_worker)
 visor_add_tests(layer_headless_tests SOURCES headless_test.cpp LIBRARIES visor_test_layer)
 add_dependencies(layer_headless_tests visor_program layer_game_headless)
 
-visor_add_tests(layer_tests SOURCES run_command_test.cpp LIBRARIES visor_test_layer visor_overlay)
+visor_add_tests(layer_tests
+    SOURCES input_test.cpp on_desktop.cpp run_command_test.cpp swapchain_test.cpp vkcube_test.cpp with_plugin_test.cpp
+    LIBRARIES visor_test_layer visor_overlay)
 add_dependencies(layer_tests visor_program layer_game_headless layer_game layer_game_with_plugin)

@@ -79,7 +79,8 @@ TEST_P(HeadlessLayer, TimesEachBatchOnItsQueueBetweenItsSubmitAndItsFence) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, HeadlessLayer,
-                         testing::Values(Words{"submit"}, Words{"submit2"}, Words{"no-host-reset"}, Words{"no-cleanup"}),
+                         testing::Values(Words{"submit"}, Words{"submit2"}, Words{"no-host-reset"},
+                                         Words{"no-cleanup"}),
                          [](const testing::TestParamInfo<Words>& each) {
                              std::string name = each.param.front();
                              std::ranges::replace(name, '-', '_');
@@ -92,7 +93,8 @@ TEST_F(HeadlessLayer, HasFramesAndAnOverlayExactlyIfTheDriverCanPresent) {
     std::cout << reported("device") << (presents ? " has" : " lacks") << " headless surfaces\n";
     EXPECT_THAT(main_frames_of(*capture), SizeIs(presents ? frames - 1 : 0));
     EXPECT_EQ(gpu_zones_named(*capture, "Visor overlay").empty(), !presents);
-    EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(frames * zones_per_submit * std::stoul(reported("queues"))));
+    EXPECT_THAT(gpu_zones_named(*capture, "Submit"),
+                SizeIs(frames * zones_per_submit * std::stoul(reported("queues"))));
     EXPECT_THAT(visor_lines(outcome.err), SizeIs(presents ? 1 : 0));
     EXPECT_THAT(visor_lines(outcome.err), Each(HasSubstr("no hotkeys")));
 }

@@ -123,6 +123,13 @@ void Desktop::focus(WindowId window) {
           xcb_set_input_focus_checked(connection_.get(), XCB_INPUT_FOCUS_PARENT, id_of(window), XCB_CURRENT_TIME));
 }
 
+WindowId Desktop::focused() const {
+    xcb_connection_t* connection = connection_.get();
+    const auto reply = owned(xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), nullptr));
+    if (!reply) throw std::runtime_error("the X server is gone");
+    return WindowId{reply->focus};
+}
+
 Area Desktop::area_of(WindowId window) const {
     xcb_connection_t* connection = connection_.get();
     const auto geometry =

@@ -35,6 +35,7 @@ public:
     // A small window of another program, in the bottom right corner, to take the focus away.
     WindowId open_other_window();
     void focus(WindowId window);
+    WindowId focused() const;
     Area area_of(WindowId window) const;
     void place(WindowId window, Area area);
     void set_visible(WindowId window, bool visible);

@@ -8,6 +8,7 @@
 //     remake          remake the swapchain every 7 frames
 //     two-windows     present two swapchains in each frame
 //     no-window       only submit, to a queue of each family; so does a headless game with no surface
+//     slow-input      take events only every 100 frames
 //     no-cleanup      exit with everything alive
 #include <csignal>
 #include <cstdio>
@@ -81,9 +82,10 @@ void play(const std::string& kind, int frames, const std::set<std::string>& word
     for (int frame = 1; frames == 0 ? ending == 0 : frame <= frames; ++frame) {
         {
             VISOR_ZONE("Update");
-            handle_events();
+            if (!words.contains("slow-input") || frame % 100 == 0) handle_events();
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
+        if (frame == 10) std::puts("playing");
         for (Screen& screen : screens) {
             if (words.contains("remake") && frame % 7 == 0) screen.remake();
             screen.draw();

@@ -35,7 +35,8 @@ const char* surface_extension(const std::string& kind) {
 
 VkSurfaceKHR open_window(VkInstance instance, const std::string& kind) {
     static int count = 0;
-    const Window window = XCreateSimpleWindow(display(), DefaultRootWindow(display()), 640 * count++, 0, 640, 480, 0, 0, 0);
+    const Window window =
+        XCreateSimpleWindow(display(), DefaultRootWindow(display()), 640 * count++, 0, 640, 480, 0, 0, 0);
     XSelectInput(display(), window, KeyPressMask | KeyReleaseMask | ButtonPressMask | ButtonReleaseMask);
     XMapWindow(display(), window);
     XSync(display(), False);

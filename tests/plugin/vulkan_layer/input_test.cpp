@@ -1,0 +1,85 @@
+#include "tests/plugin/vulkan_layer/on_desktop.hpp"
+#include "worker/file/capture_reader.hpp"
+
+namespace visor {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+// As the game prints them: X's key codes.
+const std::string key_w = "key 25";
+const std::string key_e = "key 26";
+const std::string key_shift = "key 50";
+const std::string key_f7 = "key 73";
+
+class LayerInput : public OnDesktop, public testing::WithParamInterface<const char*> {
+protected:
+    void play(const Words& flags) {
+        start_and_focus({built("tests/bin/layer_game"), GetParam(), "0"}, flags);
+        ASSERT_TRUE(wait_for_line("playing"));
+    }
+
+    // The overlay draws its own, in pure white.
+    bool wait_for_cursor(int x, int y) {
+        desktop.move_mouse(x, y);
+        return wait_for_window([&](const Picture& picture) {
+            return picture.crop({x, y, 10, 14}).count_near({255, 255, 255}, 0) > 10;
+        });
+    }
+};
+
+TEST_P(LayerInput, AHotkeyActsOnceForEachPressAndOnlyWithTheFocus) {
+    ASSERT_NO_FATAL_FAILURE(play({"--overlay", "hidden"}));
+    desktop.focus(desktop.open_other_window());
+    desktop.press("F7", 500);
+    desktop.focus(window);
+    desktop.press("ctrl+F7");
+    ASSERT_TRUE(wait_for_line(key_f7 + " up"));
+    EXPECT_THAT(zones_named(*open_capture(save()), "Visor overlay"), IsEmpty());
+
+    desktop.press("F7", 1000);
+    ASSERT_TRUE(wait_until_shown(Shown::hud));
+    desktop.press("F7", 0);
+    ASSERT_TRUE(wait_until_shown(Shown::timeline));
+    end_game();
+}
+
+TEST_P(LayerInput, InspectionKeepsTheMouseAndKeysFromTheGameAndGivesThemBack) {
+    ASSERT_NO_FATAL_FAILURE(play({}));
+    desktop.press("shift+F7");
+    ASSERT_TRUE(wait_until([&] { return desktop.focused() != window; }));
+    // No key is left stuck.
+    EXPECT_TRUE(wait_for_line(key_shift + " up"));
+    EXPECT_TRUE(wait_for_line(key_f7 + " up"));
+    ASSERT_TRUE(wait_for_cursor(300, 400));
+    desktop.place(window, {0, 0, 1000, 700});
+    ASSERT_TRUE(wait_for_cursor(900, 650));
+    desktop.click(MouseButton::middle);
+    desktop.press("w");
+
+    desktop.press("shift+F7");
+    ASSERT_TRUE(wait_until([&] { return desktop.focused() == window; }));
+    ASSERT_TRUE(wait_until_shown(Shown::hud));
+    desktop.click(MouseButton::right);
+    desktop.press("e");
+    EXPECT_TRUE(wait_for_line("button 3 down"));
+    EXPECT_TRUE(wait_for_line(key_e + " down"));
+    EXPECT_THAT(game->out(), Not(HasSubstr("button 2")));
+    EXPECT_THAT(game->out(), Not(HasSubstr(key_w)));
+    end_game();
+}
+
+TEST_P(LayerInput, TheGameCanEndDuringInspection) {
+    ASSERT_NO_FATAL_FAILURE(play({}));
+    desktop.press("shift+F7");
+    ASSERT_TRUE(wait_for_cursor(300, 400));
+    EXPECT_THAT(main_frames_of(*end_game()), Not(IsEmpty()));
+}
+
+INSTANTIATE_TEST_SUITE_P(, LayerInput, testing::Values("xcb", "xlib"),
+                         [](const testing::TestParamInfo<const char*>& each) { return each.param; });
+
+}  // namespace
+}  // namespace visor

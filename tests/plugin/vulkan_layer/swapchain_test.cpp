@@ -1,0 +1,71 @@
+#include "tests/plugin/vulkan_layer/on_desktop.hpp"
+
+namespace visor {
+namespace {
+
+using testing::IsEmpty;
+using testing::Not;
+using testing::SizeIs;
+
+using LayerSwapchain = OnDesktop;
+
+TEST_F(LayerSwapchain, CanBeRemadeResizedAndMinimisedWhileTheOverlayIsToggled) {
+    start_and_focus({built("tests/bin/layer_game"), "xlib", "0", "remake", "submit2"}, {"--overlay", "hidden"});
+    ASSERT_TRUE(wait_for_line("playing"));
+    ASSERT_TRUE(wait_until_shown(Shown::nothing));
+    for (const Area area : {Area{0, 0, 900, 600}, Area{30, 30, 500, 450}}) {
+        for (const Shown next : {Shown::hud, Shown::timeline, Shown::nothing}) {
+            desktop.press("F7");
+            ASSERT_TRUE(wait_until_shown(next));
+            desktop.place(window, {0, 0, 1, 1});
+            desktop.set_visible(window, false);
+            desktop.place(window, area);
+            desktop.set_visible(window, true);
+            desktop.focus(window);
+            ASSERT_TRUE(wait_until_shown(next));
+        }
+    }
+    const SnapshotPtr capture = end_game();
+    const std::size_t presents = zones_named(*capture, "vkQueuePresentKHR").size();
+    EXPECT_THAT(main_frames_of(*capture), SizeIs(presents - 1));
+    EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(presents * 2));
+}
+
+TEST_F(LayerSwapchain, OfASecondWindowAddsNoFramesAndNoOverlay) {
+    start({built("tests/bin/layer_game"), "xcb", "40", "two-windows", "remake"});
+    const SnapshotPtr capture = finish();
+    EXPECT_THAT(zones_named(*capture, "vkQueuePresentKHR"), SizeIs(80));
+    EXPECT_THAT(main_frames_of(*capture), SizeIs(39));
+    EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(40));
+}
+
+TEST_F(LayerSwapchain, MayStillExistAtExit) {
+    start({built("tests/bin/layer_game"), "xcb", "20", "no-cleanup"});
+    const SnapshotPtr capture = finish();
+    EXPECT_THAT(main_frames_of(*capture), SizeIs(19));
+    EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(40));
+}
+
+TEST_F(LayerSwapchain, WaitsAreTakenOutOfAFramesCpuTimeAndNothingElseIs) {
+    start({built("tests/bin/layer_game"), "xcb", "20"});
+    const SnapshotPtr capture = finish();
+    ASSERT_THAT(main_frames_of(*capture), Not(IsEmpty()));
+    for (const Frame& frame : main_frames_of(*capture)) {
+        Time waits = 0;
+        for (const char* call : {"vkWaitForFences", "vkAcquireNextImageKHR", "vkQueuePresentKHR"}) {
+            int count = 0;
+            for (const Zone& zone : zones_named(*capture, call)) {
+                if (zone.end <= frame.start || zone.end > frame.end) continue;
+                waits += zone.end - zone.start;
+                ++count;
+            }
+            EXPECT_EQ(count, 1) << call;
+        }
+        EXPECT_LE(std::abs(frame.waited - waits), 1'000);
+        // The game sleeps for 5 ms in its own code.
+        EXPECT_GE(frame.length() - frame.waited, 4'900'000);
+    }
+}
+
+}  // namespace
+}  // namespace visor

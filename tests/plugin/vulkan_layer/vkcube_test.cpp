@@ -1,0 +1,94 @@
+// A real game that knows nothing of Visor.
+#include <nlohmann/json.hpp>
+
+#include "overlay/views/theme.hpp"
+#include "tests/plugin/vulkan_layer/on_desktop.hpp"
+
+namespace visor {
+namespace {
+
+using testing::SizeIs;
+
+constexpr Pixel background{51, 51, 51};
+
+Pixel pixel_of(ImU32 color) {
+    const auto channel = [&](int shift) { return static_cast<int>(color >> shift & 255); };
+    return {channel(IM_COL32_R_SHIFT), channel(IM_COL32_G_SHIFT), channel(IM_COL32_B_SHIFT)};
+}
+
+// Of the overlay along the top, where the cube never comes.
+int panel_width(const Picture& picture) {
+    return picture.crop({0, 0, picture.width, 30}).bounds([](Pixel pixel) { return !pixel.near(background); }).width;
+}
+
+bool shows_hud(const Picture& picture) {
+    const int width = panel_width(picture);
+    return width > 100 && width < picture.width * 3 / 4 && picture.count_near(pixel_of(colors::gpu), 30) > 20;
+}
+
+// The HUD has the zone's colour too, but only as a thin mark.
+bool shows_gpu_timeline(const Picture& picture) {
+    const Pixel submit = pixel_of(site_color({.name = "Submit"}));
+    const Area bars = picture.bounds([&](Pixel pixel) { return pixel.near(submit, 1); });
+    return panel_width(picture) > picture.width * 9 / 10 && bars.width >= 8 && bars.height >= 8 &&
+           picture.count_near(submit, 1) >= 64;
+}
+
+bool shows_only_the_cube(const Picture& picture) {
+    return panel_width(picture) == 0 && !picture.at(picture.width / 2, picture.height / 2).near(Pixel{});
+}
+
+using Vkcube = OnDesktop;
+
+TEST_F(Vkcube, ShowsTheHudThenItsGpuTimelineAndSavesItsFramesAndGpuZones) {
+    start_and_focus({"vkcube"});
+    ASSERT_TRUE(wait_for_window(shows_hud));
+    desktop.press("F7");
+    ASSERT_TRUE(wait_for_window(shows_gpu_timeline));
+    desktop.press("F7");
+    ASSERT_TRUE(wait_for_window(shows_only_the_cube));
+
+    const Outcome stats = run({built("bin/visor"), "stats", "--json", save()});
+    ASSERT_EQ(stats.status, 0) << stats.err;
+    const nlohmann::json saved = nlohmann::json::parse(stats.out);
+    EXPECT_EQ(saved["program"], "vkcube");
+    EXPECT_EQ(saved["dropped_events"], 0);
+    const int frames = saved["frames"]["count"];
+    EXPECT_GE(frames, 3);
+    const auto submit =
+        std::ranges::find_if(saved["gpu_zones"], [](const auto& zone) { return zone["name"] == "Submit"; });
+    ASSERT_NE(submit, saved["gpu_zones"].end());
+    EXPECT_EQ((*submit)["context"], "Graphics queue 0.0");
+    EXPECT_GT((*submit)["min_ns"], 0);
+    // One for each frame and one at start-up, less those in flight.
+    EXPECT_NEAR((*submit)["count"].get<int>(), frames, 3);
+
+    desktop.press("Escape");
+    finish();
+}
+
+TEST_F(Vkcube, HasAFrameForEachPresentAndAGpuZoneForEachSubmit) {
+    start({"vkcube", "--c", "50"}, {"--overlay", "hidden"});
+    const SnapshotPtr capture = finish();
+    EXPECT_THAT(zones_named(*capture, "vkQueuePresentKHR"), SizeIs(50));
+    EXPECT_THAT(main_frames_of(*capture), SizeIs(49));
+    EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(zones_named(*capture, "vkQueueSubmit").size()));
+    EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(testing::Ge(50)));
+    EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(0));
+}
+
+TEST_F(Vkcube, KeepsItsTimelineThroughResizes) {
+    start_and_focus({"vkcube"}, {"--overlay", "timeline"});
+    ASSERT_TRUE(wait_for_window(shows_gpu_timeline));
+    for (const Area area : {Area{0, 0, 900, 600}, Area{50, 50, 420, 460}, Area{0, 0, 1280, 720}}) {
+        desktop.place(window, area);
+        ASSERT_TRUE(wait_for_window([](const Picture& picture) {
+            return picture.at(picture.width - 1, picture.height - 1).near(background) && shows_gpu_timeline(picture);
+        })) << area.width;
+    }
+    desktop.press("Escape");
+    finish();
+}
+
+}  // namespace
+}  // namespace visor
