@@ -39,10 +39,10 @@ std::optional<ZoneBook::Begun> Timer::begin(Commands commands, Mark mark) {
     return std::nullopt;
 }
 
-void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter, bool collects) {
+void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter) {
     QueryList list = book_.submit(buffers);
     const std::lock_guard lock(mutex_);
-    if (collects) collect_locked();
+    collect_locked();
     if (list.queries.empty() && list.untimed == 0) return;
 
     std::deque<Execution>& executions = queues_[queue].executions;

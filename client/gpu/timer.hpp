@@ -31,8 +31,8 @@ public:
     // Takes no lock. True if no buffer has a zone and no result is awaited.
     bool idle() const { return book_.empty() && !awaiting_.load(std::memory_order_relaxed); }
 
-    // Just before the buffers are submitted. Collects too, unless told not to.
-    void submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter, bool collects = true);
+    // Just before the buffers are submitted. Collects too.
+    void submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter);
     void collect();
     // Collects, and counts all that is left as lost.
     void finish();

@@ -85,6 +85,7 @@ void apply_theme(float scale) {
     style.ScrollbarSize = 11;
     style.TabBarOverlineSize = 2;
     style.ScaleAllSizes(scale);
+    style.MouseCursorScale = std::max(1.0F, style.MouseCursorScale);  // it was rounded down
     style.FontSizeBase = 15;
     style.FontScaleDpi = scale;
     set_colors(style);

@@ -7,6 +7,8 @@ namespace visor::layer {
 namespace {
 
 constinit VisorSite overlay_site = call_site("Visor overlay");
+// It takes over the present's semaphores, and some drivers wait for those on the CPU.
+constinit VisorSite submit_site = call_site("Visor submit", VISOR_SITE_WAITING);
 
 DeviceObject<VkRenderPass> make_pass(const VulkanDevice& device, VkFormat format) {
     const VkAttachmentDescription attachment{.format = format,
@@ -117,6 +119,7 @@ VkSemaphore Painter::draw(Queue& queue, Swapchain& swapchain, std::uint32_t imag
                              .signalSemaphoreCount = 1,
                              .pSignalSemaphores = &canvas.drawn.get()};
     draw.commands->close([&](VkFence fence) {
+        const CallZone submitting(submit_site);
         return queue.submit(device_.table.vkQueueSubmit, std::span(&batch, 1), fence, Work::overlay);
     });
     draw.swapchain = &swapchain;

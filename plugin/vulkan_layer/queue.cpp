@@ -132,9 +132,7 @@ std::span<const Batch> Queue::bracket_all(std::span<const Batch> batches, Work w
         append(buffers, bracket.after);
         set_buffers(batch, std::span(buffers).subspan(first));
     }
-    // The overlay's submit follows the game's last at once, so there is nothing to collect. And asking
-    // makes lavapipe in Mesa 22 wait until the device is idle.
-    timer_->timer.submit(track_->number, brackets_, current_track(), work == Work::game);
+    timer_->timer.submit(track_->number, brackets_, current_track());
     return changed;
 }
 

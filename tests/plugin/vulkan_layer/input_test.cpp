@@ -17,7 +17,7 @@ const std::string key_f7 = "key 73";
 class LayerInput : public OnDesktop, public testing::WithParamInterface<const char*> {
 protected:
     void play(const Words& flags) {
-        start_and_focus({built("tests/bin/layer_game"), GetParam(), "0"}, flags);
+        start_and_focus({built("tests/bin/layer_game"), GetParam(), "0", "remake"}, flags);
         ASSERT_TRUE(wait_for_line("playing"));
     }
 

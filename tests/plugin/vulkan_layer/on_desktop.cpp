@@ -54,11 +54,17 @@ std::string OnDesktop::save() {
     return path;
 }
 
-SnapshotPtr OnDesktop::finish() {
+SnapshotPtr OnDesktop::finish(const Words& problems) {
     const Outcome outcome = game->wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(validation_findings(outcome.out + outcome.err), testing::IsEmpty());
-    EXPECT_THAT(visor_lines(outcome.err), testing::Each(testing::StartsWith("visor: saved ")));
+    Words lines = visor_lines(outcome.err);
+    std::erase_if(lines, [](const std::string& line) { return line.starts_with("visor: saved "); });
+    std::vector<testing::Matcher<std::string>> expected;
+    for (const std::string& problem : problems) {
+        expected.push_back(testing::StartsWith(problem));
+    }
+    EXPECT_THAT(lines, testing::ElementsAreArray(expected));
     SnapshotPtr capture = open_capture(folder / "run.visor");
     EXPECT_FALSE(capture->truncated);
     return capture;

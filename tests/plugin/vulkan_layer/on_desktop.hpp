@@ -31,7 +31,8 @@ protected:
     std::string save();
 
     // Waits for the game's end, expects it to be clean, and returns the whole run.
-    SnapshotPtr finish();
+    // Visor must have reported just the `problems` that start so.
+    SnapshotPtr finish(const Words& problems = {});
     SnapshotPtr end_game();
 
     ScratchFolder folder;

@@ -47,7 +47,7 @@ TEST_F(LayerSwapchain, MayStillExistAtExit) {
 }
 
 TEST_F(LayerSwapchain, WaitsAreTakenOutOfAFramesCpuTimeAndNothingElseIs) {
-    start({built("tests/bin/layer_game"), "xcb", "20"});
+    start({built("tests/bin/layer_game"), "xcb", "20"}, {"--overlay", "hidden"});
     const SnapshotPtr capture = finish();
     ASSERT_THAT(main_frames_of(*capture), Not(IsEmpty()));
     for (const Frame& frame : main_frames_of(*capture)) {
