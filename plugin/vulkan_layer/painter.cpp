@@ -59,13 +59,17 @@ VkSemaphore Painter::paint(Queue& queue, Swapchain& swapchain, std::uint32_t ima
     });
 }
 
-void Painter::finish(const Swapchain& swapchain) noexcept {
+void Painter::finish(Swapchain& swapchain) noexcept {
     const std::lock_guard lock(mutex_);
     for (Draw& draw : draws_) {
         if (draw.swapchain != &swapchain) continue;
         draw.commands->wait();
         draw.swapchain = nullptr;
     }
+    guarded([&] {
+        Retired retired{draw_count_ + 4 * draws_in_flight, swapchain.take_semaphores()};
+        if (!retired.semaphores.empty()) retired_.push_back(std::move(retired));
+    });
 }
 
 // The renderer outlives swapchains, so that a resize compiles no pipeline.
@@ -94,6 +98,9 @@ VkSemaphore Painter::draw(Queue& queue, Swapchain& swapchain, std::uint32_t imag
     draw.swapchain = nullptr;
     if (!draw.commands || draw.commands->family() != queue.family()) draw.commands.emplace(device_, queue.family());
     draw.commands->reset();
+    while (!retired_.empty() && retired_.front().until_draw <= draw_count_) {
+        retired_.pop_front();
+    }
 
     const Swapchain::Canvas& canvas = swapchain.canvas(image, pass);
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -26,7 +27,7 @@ public:
 
     // Waits for the draws on a swapchain that is about to be destroyed. The game has waited for its
     // own work on the images, but cannot know of this.
-    void finish(const Swapchain& swapchain) noexcept;
+    void finish(Swapchain& swapchain) noexcept;
 
 private:
     static constexpr std::uint32_t draws_in_flight = 8;
@@ -34,6 +35,13 @@ private:
     struct Draw {
         std::optional<FencedCommands> commands;
         const Swapchain* swapchain = nullptr;
+    };
+
+    // Those of a swapchain that is gone. Nothing tells when its last presents have waited for them,
+    // so they are kept until many later draws have been run and presented.
+    struct Retired {
+        std::size_t until_draw = 0;
+        std::vector<DeviceObject<VkSemaphore>> semaphores;
     };
 
     VkRenderPass aim_at(const Swapchain& swapchain);
@@ -47,6 +55,7 @@ private:
     std::optional<RenderTarget> target_;  // none while the overlay is suspended
     std::array<Draw, draws_in_flight> draws_;
     std::size_t draw_count_ = 0;
+    std::deque<Retired> retired_;
     std::string reported_reason_;
 };
 

@@ -70,12 +70,7 @@ VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchainKHR swa
                                              const VkAllocationCallbacks* allocator) {
     Device& device = device_of(handle);
     main_swapchain.replace(device, swapchain, VK_NULL_HANDLE);
-    const std::unique_ptr<Swapchain> state = device.swapchains.take(swapchain);
-    if (state) {
-        device.painter.finish(*state);
-        state->release_images();
-    }
-    // The semaphores go after it, since its last presents may still be waiting for them.
+    if (const auto state = device.swapchains.take(swapchain)) device.painter.finish(*state);
     device.next.table.vkDestroySwapchainKHR(handle, swapchain, allocator);
 }
 

@@ -45,11 +45,12 @@ const Swapchain::Canvas& Swapchain::canvas(std::uint32_t image, VkRenderPass pas
     return canvas;
 }
 
-void Swapchain::release_images() {
+std::vector<DeviceObject<VkSemaphore>> Swapchain::take_semaphores() {
+    std::vector<DeviceObject<VkSemaphore>> semaphores;
     for (Canvas& canvas : canvases_) {
-        canvas.framebuffer = {};
-        canvas.view = {};
+        if (canvas.drawn.get() != VK_NULL_HANDLE) semaphores.push_back(std::move(canvas.drawn));
     }
+    return semaphores;
 }
 
 const char* drawing_obstacle(const VulkanDevice& device, const VkSwapchainCreateInfoKHR& info) {

@@ -26,8 +26,8 @@ public:
     // Made at the first call for that image, since it may have had no memory before. Throws.
     const Canvas& canvas(std::uint32_t image, VkRenderPass pass);
 
-    // Destroys all that refers to the images. No draw may be in flight.
-    void release_images();
+    // They must outlast the presents that wait for them, which may outlast the swapchain.
+    std::vector<DeviceObject<VkSemaphore>> take_semaphores();
 
     const VkFormat format;
     const VkColorSpaceKHR color_space;

@@ -18,7 +18,7 @@ WindowInput::WindowInput(Connection& connection) : connection_(connection) {
     connection.select_raw_keys();
 }
 
-// The keyboard changes hands only while no key is down, so that whoever saw a press sees its release.
+// The input changes hands only while no key is down, so that whoever saw a press sees its release.
 void WindowInput::update(xcb_window_t window) {
     if (window != window_) shield_.reset();
     window_ = window;
@@ -30,8 +30,9 @@ void WindowInput::update(xcb_window_t window) {
     if (!geometry) return;
     width_ = geometry->width;
     height_ = geometry->height;
+    if (keys_.any()) return;
     if (!shield_) shield_.emplace(connection_, window_);
-    if (!keys_.any()) shield_->take_keyboard();
+    shield_->take_keyboard();
 }
 
 void WindowInput::handle(const xcb_generic_event_t& event) {
