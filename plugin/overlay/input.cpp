@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "client/clock.hpp"
 #include "client/log.hpp"
 #include "plugin/overlay/process_overlay.hpp"
 
@@ -12,16 +11,8 @@ namespace {
 std::atomic<bool> game_has_fed{false};
 
 // The layer hears a key at once and the game at its next poll, so the game's first key may be one
-// that the layer has acted on. These are under the controls' lock.
-constexpr std::int64_t longest_poll_delay_ns = 2'000'000'000;
+// that the layer has acted on. It is under the controls' lock.
 std::uint32_t layer_key = 0;
-OsTime layer_key_time{};
-
-bool is_echo(Host host, std::uint32_t key) {
-    if (host != Host::game || key == 0 || key != layer_key) return false;
-    layer_key = 0;
-    return raw(read_os_time()) - raw(layer_key_time) < longest_poll_delay_ns;
-}
 
 // Returns what `feed` does, or false if the event is not to be heeded.
 template <typename Feed>
@@ -46,12 +37,12 @@ bool game_feeds_input() {
 bool feed_key(Host host, std::uint32_t key, bool down, std::uint32_t modifiers) {
     bool save = false;
     const bool taken = with_controls(host, [&](const LockedControls& controls) {
-        if (down && is_echo(host, key)) return true;
-        const bool took = controls->key(key, down, modifiers);
-        if (took && down && host == Host::layer) {
-            layer_key = key;
-            layer_key_time = read_os_time();
+        if (down && host == Host::game && key != 0 && key == layer_key) {
+            layer_key = 0;
+            return true;
         }
+        const bool took = controls->key(key, down, modifiers);
+        if (took && down && host == Host::layer) layer_key = key;
         save = controls->take_save_request();
         return took;
     });

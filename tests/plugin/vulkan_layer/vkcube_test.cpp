@@ -21,6 +21,15 @@ int panel_width(const Picture& picture) {
     return picture.crop({0, 0, picture.width, 30}).bounds([](Pixel pixel) { return !pixel.near(background); }).width;
 }
 
+Pixel color_of_zone(const std::string& name) {
+    return pixel_of(site_color({.name = name}));
+}
+
+// Where the inspector has its table, with a swatch for each zone, and the selected zone's details.
+Picture bottom_of(const Picture& picture) {
+    return picture.crop({0, picture.height * 2 / 3, picture.width, picture.height / 3});
+}
+
 bool shows_hud(const Picture& picture) {
     const int width = panel_width(picture);
     return width > 100 && width < picture.width * 3 / 4 && picture.count_near(pixel_of(colors::gpu), 30) > 20;
@@ -28,7 +37,7 @@ bool shows_hud(const Picture& picture) {
 
 // The HUD has the zone's colour too, but only as a thin mark.
 bool shows_gpu_timeline(const Picture& picture) {
-    const Pixel submit = pixel_of(site_color({.name = "Submit"}));
+    const Pixel submit = color_of_zone("Submit");
     const Area bars = picture.bounds([&](Pixel pixel) { return pixel.near(submit, 1); });
     return panel_width(picture) > picture.width * 9 / 10 && bars.width >= 8 && bars.height >= 8 &&
            picture.count_near(submit, 1) >= 64;
@@ -75,6 +84,50 @@ TEST_F(Vkcube, HasAFrameForEachPresentAndAGpuZoneForEachSubmit) {
     EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(zones_named(*capture, "vkQueueSubmit").size()));
     EXPECT_THAT(gpu_zones_named(*capture, "Submit"), SizeIs(testing::Ge(50)));
     EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(0));
+}
+
+TEST_F(Vkcube, IsInspectedWithClicksAndTypedTextAndSurvivesTheEscapeThatEndsIt) {
+    desktop.move_mouse(0, 0);
+    start_and_focus({"vkcube", "--width", "1100", "--height", "600"}, {"--overlay", "timeline"});
+    ASSERT_TRUE(wait_for_window(shows_gpu_timeline));
+    desktop.press("shift+F7");
+    const auto lists = [](const Picture& picture, const std::string& name) {
+        return bottom_of(picture).count_near(color_of_zone(name), 1) > 20;
+    };
+    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return lists(picture, "Visor overlay"); }));
+    ASSERT_TRUE(wait_until([&] { return desktop.focused() != window; }));
+
+    // The selected zone's details have its swatch too, and the table lists only the CPU's zones.
+    const Area area = desktop.area_of(window);
+    const Picture frozen = desktop.last_picture().crop(area);
+    ASSERT_FALSE(lists(frozen, "Submit"));
+    const auto is_bar = [](Pixel pixel) { return pixel.near(color_of_zone("Submit"), 1); };
+    const Area bars = frozen.bounds(is_bar);
+    desktop.move_mouse(area.x + bars.x + 2, area.y + bars.y + bars.height / 2);
+    desktop.click();
+    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return lists(picture, "Submit"); }));
+
+    // The field takes text only some frames after it is asked for, so the first try may be too early.
+    ASSERT_TRUE(wait_until([&] {
+        desktop.press("ctrl+f");
+        desktop.press("ctrl+a");
+        desktop.type("QueueSub");
+        const auto is_filtered = [&](const Picture& screen) {
+            return lists(screen.crop(area), "vkQueueSubmit") && !lists(screen.crop(area), "Visor overlay");
+        };
+        return desktop.wait_for_picture(is_filtered, std::chrono::seconds(3));
+    }));
+
+    // One press each for the text field, the selection and the inspector. vkcube quits on this key.
+    desktop.press("Escape");
+    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return lists(picture, "Visor overlay"); }));
+    desktop.press("Escape");
+    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return !lists(picture, "Submit"); }));
+    desktop.press("Escape");
+    ASSERT_TRUE(wait_until([&] { return desktop.focused() == window; }));
+    EXPECT_FALSE(save().empty());
+    desktop.press("Escape");
+    finish();
 }
 
 TEST_F(Vkcube, KeepsItsTimelineThroughResizes) {

@@ -8,7 +8,7 @@
 //     remake          remake the swapchain every 7 frames
 //     two-windows     present two swapchains in each frame
 //     no-window       only submit, to a queue of each family; so does a headless game with no surface
-//     slow-input      take events only every 100 frames
+//     slow-input      take events only every 40 frames
 //     no-cleanup      exit with everything alive
 #include <csignal>
 #include <cstdio>
@@ -22,6 +22,7 @@
 
 #include <visor/visor.hpp>
 
+// NOLINTBEGIN(bugprone-sizeof-expression): in the macros, without VISOR_ENABLE
 namespace game {
 namespace {
 
@@ -82,7 +83,7 @@ void play(const std::string& kind, int frames, const std::set<std::string>& word
     for (int frame = 1; frames == 0 ? ending == 0 : frame <= frames; ++frame) {
         {
             VISOR_ZONE("Update");
-            if (!words.contains("slow-input") || frame % 100 == 0) handle_events();
+            if (!words.contains("slow-input") || frame % 40 == 0) handle_events();
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
         if (frame == 10) std::puts("playing");
@@ -110,6 +111,7 @@ void play(const std::string& kind, int frames, const std::set<std::string>& word
 
 }  // namespace
 }  // namespace game
+// NOLINTEND(bugprone-sizeof-expression)
 
 int main(int count, char** arguments) {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
