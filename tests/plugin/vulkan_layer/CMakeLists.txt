@@ -21,6 +21,7 @@ target_link_libraries(visor_test_layer PUBLIC visor_test_desktop visor_worker)
 
 # Apart, so that it can be taken to a machine with a GPU and no X libraries.
 visor_add_tests(layer_headless_tests SOURCES headless_test.cpp LIBRARIES visor_test_layer)
+target_link_options(layer_headless_tests PRIVATE LINKER:--as-needed)
 add_dependencies(layer_headless_tests visor_program layer_game_headless)
 
 visor_add_tests(layer_tests
