@@ -17,15 +17,14 @@ target_link_libraries(faulty_layer PRIVATE visor_volk)
 
 add_library(visor_test_layer STATIC layer_run.cpp)
 visor_own_code(visor_test_layer)
-target_link_libraries(visor_test_layer PUBLIC visor_test_desktop visor_worker)
+target_link_libraries(visor_test_layer PUBLIC visor_test_validation visor_worker)
 
 # Apart, so that it can be taken to a machine with a GPU and no X libraries.
 visor_add_tests(layer_headless_tests SOURCES headless_test.cpp LIBRARIES visor_test_layer)
-target_link_options(layer_headless_tests PRIVATE LINKER:--as-needed)
 add_dependencies(layer_headless_tests visor_program layer_game_headless)
 
 visor_add_tests(layer_tests
     SOURCES declining_test.cpp input_test.cpp on_desktop.cpp run_command_test.cpp swapchain_test.cpp vkcube_test.cpp
         with_plugin_test.cpp
-    LIBRARIES visor_test_layer visor_overlay)
+    LIBRARIES visor_test_layer visor_test_desktop visor_overlay)
 add_dependencies(layer_tests visor_program layer_game_headless layer_game layer_game_with_plugin faulty_layer)
