@@ -24,7 +24,8 @@ void put_crowd(const Bar& bar, const std::string& label, std::string_view noun) 
         put_swatch(bar.color);
         return put_text(label + ", " + format_time(bar.end - bar.start));
     }
-    put_text(format_count(bar.count, noun) + " in " + format_time(bar.end - bar.start));
+    put_text(format_count(bar.count, noun) + " take " + format_time(bar.busy) + " of " +
+             format_time(bar.end - bar.start));
     put_swatch(bar.color);
     put_text("Longest: " + label + ", " + format_time(bar.longest));
     put_text("Click to zoom in", colors::dim_text);

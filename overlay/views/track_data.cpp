@@ -12,8 +12,8 @@ namespace {
 
 // A game that makes its device again leaves contexts behind. Older ones show only where they have zones.
 constexpr std::size_t idle_gpu_rows = 4;
-// Narrow zones of different sites share a bar up to this many resolutions long.
-constexpr Time mixed_crowd = 4;
+// Narrow neighbours share a bar up to this many resolutions long.
+constexpr Time crowd_cell = 4;
 
 class Loader {
 public:
@@ -82,16 +82,17 @@ private:
         const auto [shorter, longer] = std::minmax(bar.longest, span.longest);
         if (longer >= resolution_ / 8 && longer / 8 > shorter) return false;
         if (span.start - bar.end > resolution_ / 2) return false;
-        const Time cell = mixed_crowd * resolution_;
         // By cells that are fixed in time, so that crowds do not shimmer as the view pans.
-        return span.start / cell == bar.start / cell || (span.site == bar.site && span.count > 1);
+        const Time cell = crowd_cell * resolution_;
+        return span.start / cell == bar.start / cell;
     }
 
     std::vector<Bar> bars_of(const Lane& lane) {
         std::vector<Bar> bars;
         for (const Span& span : lane) {
             const Look look = look_of(span.site);
-            Bar bar{span.start, span.end, span.longest, span.count, span.site, look.label, look.color, span.state};
+            Bar bar{span.start, span.end,   span.busy,  span.longest, span.count,
+                    span.site,  look.label, look.color, span.state};
             if (span.color != 0) bar.color = rgb(span.color);
             if (span.name) bar.label = add_label(shown(*span.name));
             if (bars.empty() || !joins(bars.back(), span)) {
@@ -103,6 +104,7 @@ private:
             if (bar.longest > earlier.longest) crowd = bar;
             crowd.start = earlier.start;
             crowd.end = std::max(earlier.end, bar.end);
+            crowd.busy = earlier.busy + bar.busy;
             crowd.count = earlier.count + bar.count;
         }
         return bars;
@@ -125,8 +127,8 @@ private:
             const Time length = column.slowest.length();
             const bool is_late = has_budget && is_over_budget(length, snapshot_.info.frame_budget);
             row.lanes.resize(1);
-            row.lanes[0].push_back({column.range.start, column.range.end, length, column.count, SiteId::none,
-                                    add_label(noun + " " + format_count(column.slowest.number)),
+            row.lanes[0].push_back({column.range.start, column.range.end, column.range.length(), length, column.count,
+                                    SiteId::none, add_label(noun + " " + format_count(column.slowest.number)),
                                     is_late ? colors::over_budget : colors::frame});
         }
         data_.rows.push_back(std::move(row));

@@ -15,6 +15,7 @@ namespace visor {
 struct Bar {
     Time start = 0;
     Time end = 0;
+    Time busy = 0;
     Time longest = 0;
     std::uint64_t count = 1;
     SiteId site{};            // of the longest

@@ -94,16 +94,22 @@ private:
     void draw_lane(const std::vector<Bar>& bars, const Rect& lane) {
         const TimeRange view = axis_.range();
         const float label_width = px(36);
-        const float crowd_inset = px(3);
+        const float crowd_inset = px(2);
+        const float idle_inset = std::floor(lane.height() / 2) - crowd_inset - px(1);
         wide_.clear();
         {
             RectBatch batch(canvas_);
             auto bar = std::ranges::partition_point(bars, [&](const Bar& early) { return early.end < view.start; });
             for (; bar != bars.end() && bar->start <= view.end; ++bar) {
                 Rect rect = axis_.place(bar->range(), lane);
-                // The space between neighbours costs less than an outline would.
-                if (rect.width() > 2) rect.right -= 1;
-                if (bar->longest < (bar->end - bar->start) / 2) rect = rect.inset(0, crowd_inset);
+                const Time length = bar->end - bar->start;
+                if (bar->count > 1 && bar->longest < length / 2) {
+                    // A crowd is as thick as it is busy, and thinner than a zone.
+                    const float idle = 1 - std::min(1.0F, static_cast<float>(bar->busy) / static_cast<float>(length));
+                    rect = rect.inset(0, crowd_inset + static_cast<float>(static_cast<int>(idle * idle_inset + 0.5F)));
+                } else if (rect.width() > 2) {
+                    rect.right -= 1;  // the space between neighbours costs less than an outline would
+                }
                 ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
                 if (highlighted_ != SiteId::none && bar->site != highlighted_) color = with_alpha(color, 50);
                 batch.fill(rect, color);

@@ -150,9 +150,20 @@ TEST_F(Inspect, ClickOnACrowdZoomsIntoIt) {
     screen.tap(ImGuiKey_Home);
     const ImVec2 at{900, screen.find("worker 1").centre().y};
     screen.move(at);
-    EXPECT_THAT(screen.text(), ContainsRegex("[0-9]+ zones in .*\nLongest: animate, 1.50 ms\nClick to zoom in"));
+    EXPECT_THAT(screen.text(), ContainsRegex("[0-9]+ zones take .*\nLongest: animate, 1.50 ms\nClick to zoom in"));
     screen.click(at);
     EXPECT_THAT(screen.text(), Not(HasSubstr("0 1 s 2 s")));
+}
+
+TEST_F(Inspect, CrowdIsAsThickAsItIsBusy) {
+    screen.tap(ImGuiKey_Home);
+    const Picture picture = screen.picture();
+    const auto thickness = [&](const char* track, const Site& site) {
+        const int y = static_cast<int>(screen.find(track).centre().y);
+        return picture.crop({900, y - 8, 100, 17}).count_near(pixel_of(site_color(site))) / 100.0;
+    };
+    EXPECT_NEAR(thickness("main", {.waiting = true}), 13, 1);
+    EXPECT_NEAR(thickness("worker 1", {"animate"}), 5, 1);
 }
 
 TEST_F(Inspect, HoverShowsTimeSelfTimeAndLocation) {
