@@ -40,6 +40,27 @@ bool shows_timeline(const Picture& picture, const Picture& still) {
            scene_zone_pixels(picture, still) > 300;
 }
 
+// It hides the arena's bright rim, down to the bottom.
+bool shows_inspector(const Picture& picture, const Picture& still) {
+    return covered(picture, still, {0, height - 20, width, 20}) > width / 2 && scene_zone_pixels(picture, still) > 30;
+}
+
+// The panel at the bottom lists CPU zones until a selection puts the GPU zone's swatch there.
+bool shows_scene_zone_selected(const Picture& picture) {
+    return picture.crop({0, height * 2 / 3, width, height / 3}).count_near(scene_zone_color, 0) > 30;
+}
+
+// The top edge of its bar.
+Area widest_scene_zone(const Picture& picture) {
+    const int top = picture.bounds([](Pixel pixel) { return pixel == scene_zone_color; }).y;
+    Area widest;
+    for (int x = 0, run = 0; x < width; ++x) {
+        run = picture.at(x, top) == scene_zone_color ? run + 1 : 0;
+        if (run > widest.width) widest = {x + 1 - run, top, run, 1};
+    }
+    return widest;
+}
+
 Words message_texts(const Snapshot& capture, VisorSeverity least) {
     Words texts;
     for (const Message& message : messages_in(capture, capture.range)) {
@@ -131,6 +152,31 @@ TEST_P(SampleProfiling, F6AfterAHitchSavesTheSlowFrameAndItsCause) {
     for (const std::string& name : gpu_zone_names) {
         EXPECT_THAT(gpu_zones_named(*capture, name), testing::Not(IsEmpty())) << name;
     }
+}
+
+TEST_P(SampleProfiling, InspectionTakesTheMouseAndTheKeysAndGivesThemBack) {
+    PausedSample sample(GetParam());
+    Desktop& desktop = sample.desktop;
+    desktop.press("F7");
+    desktop.press("F7");
+    ASSERT_TRUE(sample.comes_to(shows_timeline));
+    desktop.press("shift+F7");
+    ASSERT_TRUE(sample.comes_to(shows_inspector));
+
+    const Area bar = widest_scene_zone(desktop.last_picture());
+    desktop.move_mouse(bar.x + bar.width / 2, bar.y + 3);
+    desktop.click();
+    EXPECT_TRUE(desktop.wait_for_picture(shows_scene_zone_selected));
+    desktop.press("h");
+
+    desktop.press("shift+F7");
+    desktop.press("F7");
+    ASSERT_TRUE(sample.comes_to_show_only_the_game());
+    ASSERT_TRUE(sample.hitches());
+    desktop.click();
+    // The first click would have taken the controls before any sector was loaded.
+    EXPECT_THAT(message_texts(*sample.run.quit(), VISOR_SEVERITY_INFO),
+                ElementsAre("Sector 1 is loading on the main thread", "The player takes the controls"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, SampleProfiling, testing::Values(Launch::directly, Launch::with_visor_run),
