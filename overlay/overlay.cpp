@@ -14,6 +14,9 @@
 namespace visor {
 namespace {
 
+// The live views change no faster than this, so a fast game draws the same triangles several times.
+constexpr Time live_interval = 30 * millisecond;
+
 // Makes a context current on this thread while it lives.
 class Current {
 public:
@@ -41,6 +44,10 @@ ImGuiContext* create_context() {
     return context;
 }
 
+ImVec2 size_of(const Display& display) {
+    return {static_cast<float>(display.width), static_cast<float>(display.height)};
+}
+
 // In steps that make the font a whole number of pixels. Below 13 pixels it would be hard to read.
 float scale_for(const Display& display) {
     const float fitting = std::min(static_cast<float>(display.width) / 1600, static_cast<float>(display.height) / 1080);
@@ -61,6 +68,7 @@ struct Overlay::State {
     }
 
     bool is_shown() const { return mode != VISOR_OVERLAY_HIDDEN || inspector; }
+    bool can_repeat(const Display& display, OsTime now) const;
     void begin_frame(const Display& display, OsTime now);
     void show_views(OsTime now);
 
@@ -68,6 +76,7 @@ struct Overlay::State {
     QueryThread queries;
     std::uint64_t jobs_seen = 0;
     std::optional<OsTime> built_at;
+    ImDrawData* built = nullptr;  // null once it is out of date
     float scale = 0;
 
     VisorOverlayMode mode = VISOR_OVERLAY_HIDDEN;
@@ -83,10 +92,15 @@ struct Overlay::State {
     std::shared_ptr<Inspector> inspector;  // only while inspecting
 };
 
+bool Overlay::State::can_repeat(const Display& display, OsTime now) const {
+    if (!built || !built_at || inspector || raw(now) - raw(*built_at) >= live_interval) return false;
+    return built->DisplaySize == size_of(display) && scale == scale_for(display);
+}
+
 void Overlay::State::begin_frame(const Display& display, OsTime now) {
     if (const float wanted = scale_for(display); wanted != scale) apply_theme(scale = wanted);
     ImGuiIO& io = ImGui::GetIO();
-    io.DisplaySize = {static_cast<float>(display.width), static_cast<float>(display.height)};
+    io.DisplaySize = size_of(display);
     const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
     io.DeltaTime = std::clamp(static_cast<float>(elapsed) / one_second, 1e-6F, 1.0F);
     io.MouseDrawCursor = inspector && draws_cursor;
@@ -117,6 +131,7 @@ void Overlay::set_mode(VisorOverlayMode mode) {
     State& state = *state_;
     if (mode != VISOR_OVERLAY_HUD && mode != VISOR_OVERLAY_TIMELINE) mode = VISOR_OVERLAY_HIDDEN;
     if (std::exchange(state.mode, mode) == mode) return;
+    state.built = nullptr;
     state.drop(state.timeline);
     if (mode != VISOR_OVERLAY_HIDDEN) return;
     state.drop(state.status);
@@ -130,6 +145,7 @@ VisorOverlayMode Overlay::mode() const {
 void Overlay::set_inspecting(bool inspecting) {
     State& state = *state_;
     if (inspecting == this->inspecting()) return;
+    state.built = nullptr;
     if (inspecting) {
         const std::optional<Frame> held = state.timeline ? state.timeline->held_frame() : std::nullopt;
         state.inspector = std::make_shared<Inspector>(state.queries, held);
@@ -204,6 +220,7 @@ bool Overlay::wants_text() const {
 
 void Overlay::set_hotkey_names(HotkeyNames names) {
     state_->keys = std::move(names);
+    state_->built = nullptr;
 }
 
 void Overlay::set_draws_cursor(bool draws) {
@@ -212,6 +229,7 @@ void Overlay::set_draws_cursor(bool draws) {
 
 void Overlay::show_notice(std::string_view text, bool is_problem) {
     state_->notice.set(text, is_problem);
+    state_->built = nullptr;
 }
 
 void Overlay::add_render_cost(Time cost) {
@@ -221,6 +239,8 @@ void Overlay::add_render_cost(Time cost) {
 ImDrawData* Overlay::build(const Display& display, OsTime now) {
     State& state = *state_;
     if (!state.is_shown() || display.width <= 0 || display.height <= 0) return nullptr;
+    if (state.can_repeat(display, now)) return state.built;
+    state.built = nullptr;
     state.jobs_seen = state.queries.jobs_done();
     const Current current(state.context.get());
     state.begin_frame(display, now);
@@ -231,8 +251,8 @@ ImDrawData* Overlay::build(const Display& display, OsTime now) {
         throw;
     }
     ImGui::Render();
-    ImDrawData* data = ImGui::GetDrawData();
-    return data->TotalVtxCount > 0 ? data : nullptr;
+    if (ImGui::GetDrawData()->TotalVtxCount > 0) state.built = ImGui::GetDrawData();
+    return state.built;
 }
 
 OverlayRequests Overlay::take_requests() {
@@ -240,6 +260,7 @@ OverlayRequests Overlay::take_requests() {
 }
 
 void Overlay::forget_textures() {
+    state_->built = nullptr;
     const Current current(state_->context.get());
     // ImGui asks again for a destroyed texture that it still needs.
     for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
@@ -251,7 +272,9 @@ void Overlay::forget_textures() {
 bool Overlay::wait_for_queries() {
     State& state = *state_;
     state.queries.wait_until_idle();
-    return state.is_shown() && state.queries.jobs_done() != state.jobs_seen;
+    if (!state.is_shown() || state.queries.jobs_done() == state.jobs_seen) return false;
+    state.built = nullptr;
+    return true;
 }
 
 }  // namespace visor

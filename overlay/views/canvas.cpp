@@ -1,8 +1,11 @@
 #include "overlay/views/canvas.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cmath>
+
+#include <imgui_internal.h>
 
 namespace visor {
 
@@ -36,22 +39,30 @@ void Canvas::hatch(const Rect& rect, ImU32 color) const {
 
 float Canvas::draw_fitted(const Rect& rect, ImU32 color, std::string_view text) const {
     if (text.empty() || rect.width() <= 0) return 0;
-    const auto put = [&](float x, const char* begin, const char* end) {
-        const ImVec2 corner{x, std::floor(rect.top + (rect.height() - font_size_) / 2)};
-        list.AddText(font_, font_size_, corner, color, begin, end);
+    const auto put = [&](std::string_view fitted) {
+        const ImVec2 corner{rect.left, std::floor(rect.top + (rect.height() - font_size_) / 2)};
+        list.AddText(font_, font_size_, corner, color, fitted.data(), fitted.data() + fitted.size());
     };
-    const char* const end = text.data() + text.size();
-    const char* cut = end;
-    float width = font_->CalcTextSizeA(font_size_, rect.width() + 1, 0, text.data(), end, &cut).x;
-    if (cut == end) {
-        put(rect.left, text.data(), end);
+    constexpr std::string_view ellipsis = "…";
+    const float room_before_ellipsis = rect.width() - 0.6F * font_size_;
+    ImFontBaked& baked = *font_->GetFontBaked(font_size_);
+    std::array<char, 512> shortened;
+    std::size_t kept = 0;
+    float width = 0;
+    for (std::size_t at = 0; at < text.size() && width <= rect.width() + 1;) {
+        unsigned character = static_cast<unsigned char>(text[at]);
+        at += character < 0x80 ? 1 : ImTextCharFromUtf8(&character, &text[at], text.data() + text.size());
+        width += baked.GetCharAdvance(static_cast<ImWchar>(character));
+        if (width <= room_before_ellipsis && at + ellipsis.size() <= shortened.size()) kept = at;
+    }
+    if (width <= rect.width() + 1) {
+        put(text);
         return std::ceil(width);
     }
-    constexpr std::string_view ellipsis = "…";
-    width = font_->CalcTextSizeA(font_size_, rect.width() - 0.6F * font_size_, 0, text.data(), cut, &cut).x;
-    if (cut == text.data()) return rect.width();
-    put(rect.left, text.data(), cut);
-    put(rect.left + std::ceil(width), ellipsis.data(), ellipsis.data() + ellipsis.size());
+    if (kept == 0) return rect.width();
+    text.copy(shortened.data(), kept);
+    ellipsis.copy(shortened.data() + kept, ellipsis.size());
+    put({shortened.data(), kept + ellipsis.size()});
     return rect.width();
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint64_t remembered_refreshes = 10;
 constexpr std::size_t most_lanes = 12;
+constexpr std::size_t fewest_leading_lanes = 2;
 constexpr Time view_without_frames = 100 * millisecond;
 
 }  // namespace
@@ -38,14 +39,20 @@ std::optional<Frame> LiveTimeline::held_frame() const {
 // Nobody can scroll while playing, so the deepest lanes give way first, and then the last rows.
 std::vector<PlacedRow> LiveTimeline::fit_rows(const Canvas& canvas, const Rect& area, std::size_t& left_out) const {
     const TrackData& tracks = held_.answer()->tracks;
-    std::vector<PlacedRow> rows = layout_.place(canvas, tracks, area, most_lanes);
-    float excess = rows.empty() ? 0 : rows.back().rect.bottom - area.bottom;
-    std::size_t limit = most_lanes;
-    for (; excess > 0 && limit > 2; --limit) {
-        const auto shrinks = [&](const PlacedRow& row) { return row.lanes >= limit; };
+    LaneLimit limit{most_lanes, most_lanes};
+    std::vector<PlacedRow> rows = layout_.place(canvas, tracks, area, limit);
+    if (rows.empty() || rows.back().rect.bottom <= area.bottom) return rows;
+    for (float excess = rows.back().rect.bottom - area.bottom; excess > 0 && limit.leading > fewest_leading_lanes;) {
+        // The leading rows keep twice the lanes of the others.
+        const bool leading = limit.leading > 2 * limit.others;
+        const auto shrinks = [&](const PlacedRow& placed) {
+            const Row& row = *placed.row;
+            return row.is_leading == leading && row.key.kind != RowKind::plot && placed.lanes >= limit.of(row);
+        };
         excess -= static_cast<float>(std::ranges::count_if(rows, shrinks)) * lane_height();
+        --(leading ? limit.leading : limit.others);
     }
-    if (limit < most_lanes) rows = layout_.place(canvas, tracks, area, limit);
+    rows = layout_.place(canvas, tracks, area, limit);
     left_out = std::erase_if(rows, [&](const PlacedRow& row) { return row.rect.bottom > area.bottom; });
     return rows;
 }

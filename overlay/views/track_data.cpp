@@ -30,13 +30,13 @@ public:
         // The thread that ends the frames and the GPU come first, since they matter most.
         const std::vector<Frame> newest = latest_frames(snapshot_, leading, 1);
         const TrackId main = newest.empty() ? TrackId::none : newest.front().track;
-        if (snapshot_.tracks.contains(main)) add_thread(snapshot_.track(main));
+        if (snapshot_.tracks.contains(main)) add_thread(snapshot_.track(main), true);
         std::size_t newer = snapshot_.gpu_contexts.size();
         for (const auto& [id, context] : snapshot_.gpu_contexts) {
             add_gpu(id, context, --newer < idle_gpu_rows);
         }
         for (const auto& [id, track] : snapshot_.tracks) {
-            if (id != main) add_thread(track);
+            if (id != main) add_thread(track, false);
         }
         for (const SiteId plot : plots(snapshot_)) {
             add_plot(plot);
@@ -134,13 +134,14 @@ private:
         data_.rows.push_back(std::move(row));
     }
 
-    void add_thread(const Track& track) {
+    void add_thread(const Track& track, bool is_leading) {
         Row row = zone_row({RowKind::thread, raw(track.id)},
                            track_lanes(snapshot_, context_.lanes, track.id, range_, resolution_, context_.stop));
         const bool may_go_on =
             !track.ended && !track.is_fiber && !snapshot_.blocks({BlockType::zones, raw(track.id)}).empty();
         if (row.lanes.empty() && row.gaps.empty() && !may_go_on) return;
         row.name = track_name(track);
+        row.is_leading = is_leading;
         data_.rows.push_back(std::move(row));
     }
 
@@ -149,6 +150,7 @@ private:
                            gpu_lanes(snapshot_, context_.lanes, id, range_, resolution_, context_.stop));
         if (row.lanes.empty() && row.gaps.empty() && !even_if_idle) return;
         row.name = gpu_context_name(snapshot_, id);
+        row.is_leading = true;
         row.facts = gpu_context_facts(snapshot_, context);
         data_.rows.push_back(std::move(row));
     }

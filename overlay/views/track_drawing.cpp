@@ -93,7 +93,7 @@ private:
 
     void draw_lane(const std::vector<Bar>& bars, const Rect& lane) {
         const TimeRange view = axis_.range();
-        const float label_width = px(36);
+        const float label_width = px(42);
         const float crowd_inset = px(2);
         const float idle_inset = std::floor(lane.height() / 2) - crowd_inset - px(1);
         wide_.clear();

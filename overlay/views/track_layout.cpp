@@ -60,7 +60,7 @@ void TrackLayout::toggle_collapsed(RowKey key) {
 }
 
 std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, const TrackData& data, const Rect& area,
-                                          std::size_t lane_limit) const {
+                                          LaneLimit limit) const {
     const float padding = px(2);
     const float body_left = area.left + gutter_width(area.width());
     std::vector<PlacedRow> rows;
@@ -69,7 +69,7 @@ std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, const TrackData&
     for (const Row& row : data.rows) {
         const auto depth = depths_.find(row.key);
         if (depth == depths_.end() && row.key.kind == RowKind::thread && !keeps_idle_threads_) continue;
-        std::size_t lanes = depth == depths_.end() ? 1 : std::min(depth->second.lanes, lane_limit);
+        std::size_t lanes = depth == depths_.end() ? 1 : std::min(depth->second.lanes, limit.of(row));
         if (row.key.kind == RowKind::plot) lanes = plot_lanes;
         if (collapsed_.contains(row.key)) lanes = 1;
 

@@ -27,6 +27,13 @@ struct PlacedRow {
 // Where the name and then each fact of a GPU row's header go, wrapped to the width of `rect`.
 std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect& rect);
 
+struct LaneLimit {
+    std::size_t leading = SIZE_MAX;
+    std::size_t others = SIZE_MAX;
+
+    std::size_t of(const Row& row) const { return row.is_leading ? leading : others; }
+};
+
 // Remembers how deep each row has been, so that rows do not jump as the view changes.
 class TrackLayout {
 public:
@@ -41,7 +48,7 @@ public:
 
     // From the top of `area` down, past its bottom if need be.
     std::vector<PlacedRow> place(const Canvas& canvas, const TrackData& data, const Rect& area,
-                                 std::size_t lane_limit = SIZE_MAX) const;
+                                 LaneLimit limit = {}) const;
 
 private:
     struct Depth {

@@ -21,7 +21,7 @@ constexpr Display display{1920, 1080};
 // From all of the larger history, 160 s, down to 40 µs. Four steps are a factor of 100.
 constexpr int zoom_steps = 14;
 constexpr float notches_per_step = 3.25F;
-constexpr int frames_per_step = 11;
+constexpr int frames_per_step = 9;
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
@@ -80,7 +80,8 @@ public:
     // While inspecting, it pans to and fro, with a tooltip up.
     void measure_frame(const std::filesystem::path& picture) {
         overlay_.turn_wheel(++frames_ % 2 == 0 ? 1 : -1, 0);
-        now_ += 16'000'000;
+        // Far enough apart that the live views are built anew each time and never just repeated.
+        now_ += 33'000'000;
         const auto record = [&](VkCommandBuffer commands) {
             const std::int64_t start = thread_cpu_ns();
             const ImDrawData* data = overlay_.build(display, OsTime{now_});

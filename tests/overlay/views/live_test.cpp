@@ -162,6 +162,31 @@ TEST_F(Live, TimelineSaysHowManyTracksDoNotFit) {
     EXPECT_THAT(screen.text(), HasSubstr(std::to_string(101 - drawn) + " more tracks"));
 }
 
+TEST_F(Live, TimelineCutsTheDepthOfWorkersBeforeThatOfTheMainThread) {
+    const auto nest = [&](TrackId track, const std::string& name) {
+        for (int depth = 0; depth < 5; ++depth) {
+            game->begin(track, game->site(name + std::to_string(depth)), 0);
+        }
+    };
+    nest(game->main_thread, "main ");
+    for (int thread = 0; thread < 7; ++thread) {
+        nest(game->track("pool"), "job ");
+    }
+    game->play(100);
+    screen.show(VISOR_OVERLAY_TIMELINE);
+    EXPECT_THAT(screen.text(), HasSubstr("main 3 running"));
+    EXPECT_THAT(screen.text(), HasSubstr("pool +3 job 0 running"));
+    EXPECT_THAT(screen.text(), Not(HasSubstr("more track")));
+}
+
+TEST_F(Live, FollowsAResizeAtOnce) {
+    game->play(100);
+    screen.show(VISOR_OVERLAY_TIMELINE);
+    screen.display = {1700, 1080};
+    screen.settle();
+    EXPECT_EQ(screen.picture().width, 1700);
+}
+
 TEST_F(Live, HintsNameTheKeysThatAreBound) {
     game->play(10);
     screen.overlay.set_hotkey_names({"Ctrl+P", "Pause", ""});
