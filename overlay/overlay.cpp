@@ -40,6 +40,7 @@ ImGuiContext* create_context() {
     io.IniFilename = nullptr;
     io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset | ImGuiBackendFlags_RendererHasTextures;
+    context->ConfigNavWindowingKeyNext = context->ConfigNavWindowingKeyPrev = 0;  // there is one window
     load_font();
     return context;
 }

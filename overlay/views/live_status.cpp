@@ -98,7 +98,11 @@ void draw_headline(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) 
     const ImU32 color = is_over_budget(recent.frame, numbers.budget) ? colors::over_budget_text : colors::text;
     large.text(first.cut_left(px(104)), color, frame_rate(recent.frame) + " fps");
     large.text(first.cut_left(px(100)), color, format_time(recent.frame));
-    draw_bound(canvas, first, recent.bound);
+    if (recent.age > 3 * one_second + 3 * recent.frame) {
+        canvas.text_right(first, colors::problem, format_time(recent.age) + " ago");
+    } else {
+        draw_bound(canvas, first, recent.bound);
+    }
 
     const Canvas small = canvas.small();
     const auto labelled = [&](Rect cell, ImU32 label_color, std::string_view label, const std::string& value) {

@@ -13,18 +13,30 @@ constexpr std::size_t most_lanes = 12;
 constexpr std::size_t fewest_leading_lanes = 2;
 constexpr Time view_without_frames = 100 * millisecond;
 
+// The complete frames of the last second. Refreshes are a little over a second apart, so it also has
+// those since `seen_until`: otherwise a hitch could fall between two of them.
+std::vector<FrameCost> candidates(const Snapshot& snapshot, Time seen_until) {
+    const Time length = std::clamp(snapshot.range.end - seen_until, one_second, 3 * one_second);
+    std::vector<FrameCost> frames = complete_frames(snapshot, leading_frame_set(snapshot), length);
+    if (frames.empty()) return frames;
+    const Time oldest = std::min(seen_until, frames.back().frame.end - one_second);
+    std::erase_if(frames, [&](const FrameCost& cost) { return cost.frame.end <= oldest; });
+    return frames;
+}
+
 }  // namespace
 
 LiveTimeline::LiveTimeline(QueryThread& thread) : held_(thread, load), layout_(remembered_refreshes, false) {}
 
 LiveTimeline::Held LiveTimeline::load(const Question& question, const QueryContext& context) {
     const SnapshotPtr snapshot = context.source.latest();
-    const std::vector<FrameCost> frames = complete_frames(*snapshot, leading_frame_set(*snapshot), one_second);
+    const std::vector<FrameCost> frames = candidates(*snapshot, question.seen_until);
     Held held{std::nullopt, question.pick, {snapshot->range.end - view_without_frames, snapshot->range.end}};
     if (!frames.empty()) {
         const auto length = [](const FrameCost& cost) { return cost.frame.length(); };
         const FrameCost cost = question.pick == FramePick::worst ? std::ranges::max(frames, {}, length) : frames.back();
         held.frame = cost;
+        held.seen_until = frames.back().frame.end;
         held.view = frame_view(cost, question.length);
     }
     held.tracks = load_tracks(*snapshot, held.view, resolution_for(held.view.length(), question.points), context);
@@ -88,8 +100,9 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     const float gutter = gutter_width(rect.width());
     if (held_.receive()) layout_.note(held_.answer()->tracks);
     const Held* held = held_.answer();
-    held_.refresh({pick, (rect.width() - gutter) / display_scale(), held ? held->view.length() : 0}, now,
-                  pick == FramePick::worst ? one_second : one_second / 2);
+    const Question question{pick, (rect.width() - gutter) / display_scale(), held ? held->view.length() : 0,
+                            held ? held->seen_until : max_time};
+    held_.refresh(question, now, pick == FramePick::worst ? one_second : one_second / 2);
     if (!held || !status.ready()) return;
 
     const Rect caption = rect.cut_top(px(22));

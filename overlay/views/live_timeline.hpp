@@ -22,12 +22,14 @@ private:
         FramePick pick{};
         float points = 0;  // the width of the time axis at scale 1
         Time length = 0;   // of the last view, which is kept if it suits
+        Time seen_until = 0;
     };
     struct Held {
         std::optional<FrameCost> frame;
         FramePick pick{};
         TimeRange view;
         TrackData tracks;
+        Time seen_until = max_time;  // the end of the newest frame that it was chosen from
     };
 
     static Held load(const Question& question, const QueryContext& context);

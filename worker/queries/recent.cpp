@@ -65,6 +65,7 @@ RecentPerformance recent_performance(const Snapshot& snapshot, SiteId set, const
         add_frame_means(recent, costs);
         recent.slowest_percent = frame_statistics(latest_frames(snapshot, set, 1000)).slowest_percent;
         range = {costs.front().frame.start, costs.back().frame.end};
+        recent.age = snapshot.range.end - range.end;
         shares = static_cast<double>(costs.size());
     }
     recent.cpu_zones = costliest(snapshot, zone_statistics(snapshot, range, stop).sites, shares);

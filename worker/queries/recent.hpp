@@ -22,6 +22,7 @@ struct RecentPerformance {
     Time cpu = 0;
     std::optional<Time> gpu;
     Time slowest_percent = 0;  // of the last 1,000 frames
+    Time age = 0;              // how long ago the last of these frames ended
     Bound bound = Bound::unknown;
     std::vector<ZoneCost> cpu_zones;  // costliest first; waiting is not a cost
     std::vector<ZoneCost> gpu_zones;

@@ -5,6 +5,7 @@
 #include "tests/overlay/views/screen.hpp"
 #include "tests/overlay/views/small_game.hpp"
 #include "worker/queries/frames.hpp"
+#include "worker/queries/recent.hpp"
 
 namespace visor::test {
 namespace {
@@ -65,6 +66,13 @@ TEST_F(Live, HudShowsTheMeanCostOfDrawing) {
     screen.overlay.add_render_cost(50 * microsecond);
     screen.wait(2 * one_second);
     EXPECT_THAT(screen.text(), HasSubstr("Visor draw 40.0 µs"));
+}
+
+TEST(Overhead, IsTheShareOfACoreBetweenTwoSamples) {
+    const OverheadSample earlier{one_second, {100 * millisecond, 5'000'000, 20}, 7 * millisecond};
+    const OverheadSample later{3 * one_second, {130 * millisecond, 6'000'000, 20}, 17 * millisecond};
+    EXPECT_DOUBLE_EQ(overhead_between(earlier, later).background, 0.02);
+    EXPECT_DOUBLE_EQ(overhead_between(earlier, later).zones, 0.01);
 }
 
 TEST_F(Live, RedShowsOnlyOnceAFrameIsOverBudget) {
@@ -131,6 +139,26 @@ TEST_F(Live, TimelineStaysStillForASecond) {
     EXPECT_THAT(screen.text(), Not(HasSubstr("Frame 101")));
     screen.wait(2 * one_second);
     EXPECT_THAT(screen.text(), HasSubstr("Frame 101 24.0 ms"));
+}
+
+TEST_F(Live, TimelineMissesNoHitchBetweenTwoRefreshesAndShowsItOnce) {
+    game->play(100);
+    screen.show(VISOR_OVERLAY_TIMELINE);
+    game->hitch(8 * millisecond);
+    game->play(70);
+    screen.wait(2 * one_second);
+    EXPECT_THAT(screen.text(), HasSubstr("Frame 101 24.0 ms"));
+    game->play(70);
+    screen.wait(2 * one_second);
+    EXPECT_THAT(screen.text(), Not(HasSubstr("Frame 101")));
+}
+
+TEST_F(Live, HudSaysWhenFramesHaveStopped) {
+    game->play(100);
+    game->zone(game->main_thread, game->site("loading screen"), game->now, game->now + 20 * one_second);
+    game->publish();
+    screen.show(VISOR_OVERLAY_HUD);
+    EXPECT_THAT(screen.text(), HasSubstr("62.5 fps 16.0 ms 20.0 s ago"));
 }
 
 TEST_F(Live, TimelineWaitsForAFramesGpuWork) {
