@@ -83,6 +83,10 @@ void stay_dormant() {
     phase.compare_exchange_strong(unused, Phase::dormant);
 }
 
+void retire_in_forked_child() {
+    phase = Phase::forked;
+}
+
 bool in_forked_child() {
     return phase == Phase::forked;
 }

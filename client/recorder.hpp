@@ -25,6 +25,8 @@ struct Recorder {
 void set_first_use(void (*start)());
 bool is_unused();
 void stay_dormant();
+// Makes in_forked_child() true even if the parent had not yet recorded.
+void retire_in_forked_child();
 
 // Counts as a first use.
 bool is_recording();

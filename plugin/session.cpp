@@ -7,9 +7,13 @@
 
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/platform.hpp"
 #include "client/recorder.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
+
+// Null unless the program has VISOR_STAY_DORMANT().
+#pragma weak visor_detail_stay_dormant
 
 namespace visor {
 namespace {
@@ -74,10 +78,19 @@ void stop() {
     }
 }
 
+// A thread that was starting or stopping at the fork does not exist in the child.
+void notice_interrupted_turn() {
+    if (!std::unique_lock(turn_mutex, std::try_to_lock)) retire_in_forked_child();
+}
+
 // The library is initialised before the modules that link it, so this is destroyed after their
 // static objects, whose zones are still recorded.
 const struct Lifetime {
-    Lifetime() { set_first_use(start_at_first_use); }
+    Lifetime() {
+        if (&visor_detail_stay_dormant != nullptr) stay_dormant();
+        set_first_use(start_at_first_use);
+        call_in_forked_child(notice_interrupted_turn);
+    }
     ~Lifetime() { guarded(stop); }
 } lifetime;
 

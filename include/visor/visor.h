@@ -51,6 +51,8 @@ VISOR_API void visor_stop(void);
 /* Keeps Visor from starting by itself: it has no thread and no memory, and ignores the environment,
  * until visor_start. VISOR_STAY_DORMANT() does this before the program's static constructors run. */
 VISOR_API void visor_stay_dormant(void);
+/* That macro defines this. Visor looks for it, since a program's libraries are initialised before it is. */
+VISOR_API void visor_detail_stay_dormant(void);
 
 /* Counts as a first use. */
 VISOR_API bool visor_is_recording(void);
@@ -148,8 +150,16 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
 #include "detail/writer.h"
 
 #define VISOR_DETAIL_CALL(call) call
+#ifdef __cplusplus
+/* C++ would accept a name that varies, and keep the first. Such a zone needs the DYNAMIC macro. */
+#define VISOR_DETAIL_SITE(site, name, color, category, flags)                                                     \
+    static constexpr VisorSite VISOR_DETAIL_JOIN(site, _must_be_constant) = {name,  __func__, __FILE__, __LINE__, \
+                                                                             color, category, flags,    0};       \
+    static VisorSite site = VISOR_DETAIL_JOIN(site, _must_be_constant)
+#else
 #define VISOR_DETAIL_SITE(site, name, color, category, flags) \
     static VisorSite site = {name, __func__, __FILE__, __LINE__, color, category, flags, 0}
+#endif
 #define VISOR_DETAIL_BEGIN(site, category) \
     ((category) == 0 || (VISOR_CATEGORIES & (category)) != 0 ? visor_detail_begin(&(site), category) : 0u)
 #define VISOR_DETAIL_ZONE(zone, name, color, category, flags)           \
@@ -161,10 +171,10 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
                                                     sizeof(__FILE__) - 1, __LINE__)
 
 /* At file scope, once in the program, followed by a semicolon. */
-#define VISOR_STAY_DORMANT()                                                        \
-    __attribute__((constructor(101))) static void visor_detail_stay_dormant(void) { \
-        visor_stay_dormant();                                                       \
-    }                                                                               \
+#define VISOR_STAY_DORMANT()                                                 \
+    __attribute__((constructor(101))) void visor_detail_stay_dormant(void) { \
+        visor_stay_dormant();                                                \
+    }                                                                        \
     struct VisorSite
 
 #else

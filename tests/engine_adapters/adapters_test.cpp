@@ -168,46 +168,46 @@ struct GameNames {
 TYPED_TEST_SUITE(Adapter, Games, GameNames);
 
 TYPED_TEST(Adapter, InspectionTakesClicksAndTheCursorButNotTheReleaseOfAHeldKey) {
-    Desktop& desktop = this->desktop;
-    TypeParam& game = *this->game;
-    game.lock_mouse();
-    desktop.key_down("w");
+    Desktop& user = this->desktop;
+    TypeParam& host = *this->game;
+    host.lock_mouse();
+    user.key_down("w");
     ASSERT_TRUE(this->play_until_seen("w down"));
 
-    desktop.press("shift+F7");
-    ASSERT_TRUE(this->play_until([&] { return !game.mouse_locked(); }));
+    user.press("shift+F7");
+    ASSERT_TRUE(this->play_until([&] { return !host.mouse_locked(); }));
     EXPECT_TRUE(VISOR_OVERLAY_INSPECTING());
-    desktop.move_mouse(200, 150);
-    desktop.click();
-    desktop.click(MouseButton::wheel_up);
-    desktop.press("a");
-    desktop.key_up("w");
+    user.move_mouse(200, 150);
+    user.click();
+    user.click(MouseButton::wheel_up);
+    user.press("a");
+    user.key_up("w");
     ASSERT_TRUE(this->play_until_seen("w up"));
 
-    desktop.press("shift+F7");
-    ASSERT_TRUE(this->play_until([&] { return game.mouse_locked(); }));
+    user.press("shift+F7");
+    ASSERT_TRUE(this->play_until([&] { return host.mouse_locked(); }));
     EXPECT_THAT(seen, ElementsAre("w down", "w up"));
-    desktop.click();
-    desktop.click(MouseButton::wheel_up);
+    user.click();
+    user.click(MouseButton::wheel_up);
     ASSERT_TRUE(this->play_until_seen("wheel"));
     EXPECT_THAT(seen, ElementsAre("w down", "w up", "button down", "button up", "wheel"));
 }
 
 TYPED_TEST(Adapter, AHotkeyActsOncePerPressAndNotWithoutTheFocus) {
-    Desktop& desktop = this->desktop;
-    desktop.press("F7", 1200);
-    desktop.press("a");
+    Desktop& user = this->desktop;
+    user.press("F7", 1200);
+    user.press("a");
     ASSERT_TRUE(this->play_until_seen("a up"));
     EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_HUD);
 
-    const WindowId other = desktop.open_other_window();
-    desktop.focus(other);
+    const WindowId other = user.open_other_window();
+    user.focus(other);
     ASSERT_TRUE(this->play_until([&] { return !this->game->focused(); }));
-    desktop.press("F7");
-    desktop.focus(this->game->id());
+    user.press("F7");
+    user.focus(this->game->id());
     ASSERT_TRUE(this->play_until([&] { return this->game->focused(); }));
-    desktop.press("F7", 1);
-    desktop.press("b");
+    user.press("F7", 1);
+    user.press("b");
     ASSERT_TRUE(this->play_until_seen("b up"));
     EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_TIMELINE);
     EXPECT_THAT(seen, ElementsAre("a down", "a up", "b down", "b up"));

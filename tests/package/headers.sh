@@ -15,6 +15,13 @@ for compiler in gcc clang; do
       "$compiler" -x c++ -std=c++17 "${flags[@]}" "$switch" -fsyntax-only - <<<"#include \"$header\""
     done
   done
+  varying='#include <visor/visor.hpp>
+    void job(const char* name) { VISOR_ZONE(NAME); (void)name; }'
+  "$compiler" -x c++ -std=c++17 "${flags[@]}" -DVISOR_ENABLE -DNAME=nullptr -fsyntax-only - <<<"$varying"
+  if "$compiler" -x c++ -std=c++17 -Iinclude -DVISOR_ENABLE -DNAME=name -fsyntax-only - <<<"$varying" 2>/dev/null; then
+    echo "$compiler accepts a static zone whose name varies"
+    exit 1
+  fi
   for enabled in "-DVISOR_ENABLE -DTRACY_ENABLE -fsyntax-only" "-o $work/game"; do
     read -ra more <<<"$enabled"
     "$compiler" -std=c99 "${flags[@]}" "${more[@]}" tests/package/game/game.c

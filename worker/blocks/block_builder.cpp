@@ -71,6 +71,11 @@ void BlockBuilder::add(Series series, Record record) {
     records_.erase(entry);
 }
 
+void BlockBuilder::count_loss(TrackId track, TimeRange range, std::uint64_t events) {
+    Gap& gap = losses_.try_emplace(track, Gap{range.start, range.end, track}).first->second;
+    gap = {std::min(gap.start, range.start), std::max(gap.end, range.end), track, {}, gap.events + events};
+}
+
 void BlockBuilder::emit_records(Series series, const RecordEncoder& encoder) {
     if (series.type == BlockType::gpu_zones) changed_gpu_contexts_.insert(GpuContextId{series.stream});
     context_.emit(encoder.block(&context_.compressor));
@@ -94,6 +99,10 @@ void BlockBuilder::emit_tables() {
 
 void BlockBuilder::seal() {
     emit_tables();
+    for (const auto& [track, gap] : losses_) {
+        add(gap);
+    }
+    losses_.clear();
     for (auto& [id, open] : tracks_) {
         if (open.encoder.has_events()) open.encoder.seal();
         open.encoder.shrink();

@@ -34,6 +34,9 @@ public:
     void add(Message message) { add({BlockType::messages}, std::move(message)); }
     void add(const Gap& gap) { add({BlockType::gaps}, gap); }
 
+    // For losses that may be many: those of a track become one gap at the next seal.
+    void count_loss(TrackId track, TimeRange range, std::uint64_t events);
+
     // Emits every block that has anything in it.
     void seal();
     // Emits the same, with open zones reaching to `now`. Nothing may be added afterwards.
@@ -59,6 +62,7 @@ private:
     std::map<GpuContextId, GpuContext> gpu_contexts_;
     std::map<Series, RecordEncoder> records_;
 
+    std::map<TrackId, Gap> losses_;
     std::vector<Site> new_sites_;
     std::set<TrackId> changed_tracks_;
     std::set<GpuContextId> changed_gpu_contexts_;

@@ -72,7 +72,8 @@ inline Time ZoneEncoder::count_inner_zone(OpenZone& zone, Time end, SiteTotals& 
 }
 
 std::size_t ZoneEncoder::take(std::span<const Word> words, const TickLine& line) {
-    const std::size_t most = std::min<std::size_t>(words.size(), slice_events - events_ % slice_events);
+    // Room grows with the block: each of many fibers may take only two of a long run of words.
+    const std::size_t most = std::min<std::size_t>({words.size(), events_ + 32, slice_events - events_ % slice_events});
     // Copies of the members, which a store of a byte would otherwise force the compiler to reload.
     std::uint8_t* tags = tags_.room(2 * most);
     std::uint8_t* steps = steps_.room(most);

@@ -1,7 +1,6 @@
 #include "worker/collector/collector.hpp"
 
 #include <queue>
-#include <utility>
 
 namespace visor {
 namespace {
@@ -78,12 +77,10 @@ void Collector::merge(Ticks watermark, Ticks horizon) {
     }
 }
 
-void Collector::store_refusals() {
-    if (all_.refused.events > 0) all_.builder.add(std::exchange(all_.refused, {}));
-}
-
 void Collector::seal() {
-    store_refusals();
+    for (ThreadReader& reader : readers_) {
+        reader.count_unreported_loss();
+    }
     all_.fibers.retire_idle(now());
     all_.builder.seal();
 }
@@ -93,7 +90,6 @@ void Collector::finish() {
     for (ThreadReader& reader : readers_) {
         reader.finish();
     }
-    store_refusals();
     all_.builder.finish(now());
 }
 

@@ -28,7 +28,6 @@ public:
 private:
     void pass(bool last);
     void learn_tables();
-    void store_refusals();
     void merge(Ticks watermark, Ticks horizon);
 
     WriterSet& writers_;

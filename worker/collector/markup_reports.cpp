@@ -21,7 +21,8 @@ std::string describe(Fault fault, const SiteKey& site) {
         case Fault::stray_annotation:
             return fmt::format("zone {} was given a text, name, value or colour while it was not open", subject);
         case Fault::too_deep:
-            return fmt::format("zone {} is nested more than {} deep, and is dropped", subject, max_zone_depth);
+            return fmt::format("zone {} is nested more than {} deep, and is dropped; is an end missing?", subject,
+                               max_zone_depth);
         case Fault::stray_frame_end:
             return fmt::format("a frame of {} was ended, but none had begun", subject);
         case Fault::missing_frame_end:

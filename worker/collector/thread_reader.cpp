@@ -102,8 +102,7 @@ std::size_t ThreadReader::read_event(const Word* head) {
         }
         case EventType::refusal:
             all_.reports.report(Fault::too_many_sites, SiteId::none, track().id(), time);
-            all_.refused.start = all_.refused.events++ == 0 ? time : std::min(time, all_.refused.start);
-            all_.refused.end = std::max(time, all_.refused.end);
+            all_.builder.count_loss(TrackId::none, {time, time}, 1);
             break;
     }
     return words;
@@ -134,7 +133,9 @@ void ThreadReader::annotate(EventType type, const ZoneTextEvent& event, std::str
 
 void ThreadReader::add_loss(const LossEvent& loss, Time time) {
     const TimeRange range{std::min(all_.clock.time_of(loss.start), time), time};
-    all_.builder.add(Gap{range.start, range.end, track().id(), {}, loss.events});
+    const std::uint64_t counted = std::min(counted_early_, loss.events);
+    counted_early_ -= counted;
+    all_.builder.add(Gap{range.start, range.end, track().id(), {}, loss.events - counted});
     if ((loss.types & bit_of(EventType::frame)) != 0) all_.frames.forget_open_frames();
     if ((loss.types & bit_of(EventType::fiber)) == 0) {
         track().lose(range, loss.closed, loss.opened);
@@ -156,6 +157,14 @@ void ThreadReader::add_gpu_zone(const GpuZoneEvent& event) {
     all_.builder.add(event.context, {event.site, end - length, end, std::clamp<Time>(event.self_ns, 0, length),
                                      event.depth, event.recorded_on, clock.time_of(event.recorded_at),
                                      event.submitted_on, clock.time_of(event.submitted_at)});
+}
+
+void ThreadReader::count_unreported_loss() {
+    const LossEvent loss = writer_.unreported_loss();
+    if (!own_ || loss.events <= counted_early_) return;
+    all_.builder.count_loss(track().id(), {all_.clock.time_of(loss.start), all_.clock.now()},
+                            loss.events - counted_early_);
+    counted_early_ = loss.events;
 }
 
 void ThreadReader::finish() {

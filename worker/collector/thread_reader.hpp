@@ -23,7 +23,6 @@ struct Collection {
     MarkupReports reports;
     FrameSets frames;
     Fibers fibers;
-    Gap refused;  // events whose names did not fit, since the last time that this was stored
 };
 
 class ThreadReader {
@@ -43,6 +42,8 @@ public:
 
     // Whether the thread has ended and all that it wrote has been read.
     bool is_spent() { return ended_ && writer_.unread().empty(); }
+    // Counts what the thread has dropped but not yet reported: it may stay quiet for long.
+    void count_unreported_loss();
     // Accounts for a loss that the thread has not reported, and ends its track if it has ended.
     void finish();
 
@@ -61,6 +62,7 @@ private:
     bool ended_ = false;
     bool in_recording_ = false;  // the words at hand belong to this recording
     Ticks base_{};
+    std::uint64_t counted_early_ = 0;  // events that coming LossEvents will report again
     std::optional<ZoneTrack> own_;
     Fibers::Seat seat_;
 };

@@ -1,50 +1,64 @@
 #include "worker/collector/zone_track.hpp"
 
 namespace visor {
+namespace {
+
+// A zone whose beginning was lost may be of any site.
+bool may_be(SiteId open, SiteId site) {
+    return open == site || open == SiteId::lost;
+}
+
+}  // namespace
 
 ZoneTrack::ZoneTrack(BlockBuilder& builder, MarkupReports& reports, const Track& track, Time start, bool joined_late)
     : builder_(builder),
       reports_(reports),
       encoder_(builder.add_track(track, start)),
       id_(track.id),
-      joined_late_(joined_late) {}
+      expects_strays_(joined_late) {}
+
+// Rather than recursion, which would have come back by now.
+bool ZoneTrack::seems_to_leak(Time time) const {
+    return !too_deep_.empty() && (time - too_deep_since_ > 1'000'000'000 || too_deep_.size() == 4096);
+}
 
 void ZoneTrack::begin(SiteId site, Time time) {
+    if (seems_to_leak(time)) {
+        lose({time, time}, UINT32_MAX, 0);
+        expects_strays_ = true;
+    }
     if (encoder_.depth() < max_zone_depth) {
         encoder_.begin(site, time);
         return;
     }
-    if (too_deep_++ == 0) {
-        too_deep_gap_ = {time, time, id_};
+    if (too_deep_.empty()) {
+        too_deep_since_ = time;
         reports_.report(Fault::too_deep, site, id_, time);
     }
-    too_deep_gap_.events += 2;
+    too_deep_.push_back(site);
+    builder_.count_loss(id_, {time, time}, 2);
 }
 
-void ZoneTrack::leave_too_deep(Time time) {
-    too_deep_ = 0;
-    too_deep_gap_.end = std::max(time, too_deep_gap_.start);
-    builder_.add(too_deep_gap_);
-}
-
-// A zone whose beginning was lost may be of any site.
 std::optional<std::uint32_t> ZoneTrack::depth_of(SiteId site) const {
     for (std::uint32_t depth = encoder_.depth(); depth-- > 0;) {
-        if (encoder_.site_at(depth) == site || encoder_.site_at(depth) == SiteId::lost) return depth;
+        if (may_be(encoder_.site_at(depth), site)) return depth;
     }
     return std::nullopt;
 }
 
 void ZoneTrack::end(SiteId site, Time time) {
-    if (too_deep_ > 0) {
-        if (--too_deep_ == 0) leave_too_deep(time);
+    const auto dropped =
+        std::find_if(too_deep_.rbegin(), too_deep_.rend(), [&](SiteId open) { return may_be(open, site); });
+    if (dropped != too_deep_.rend()) {
+        too_deep_.erase(dropped.base() - 1, too_deep_.end());
         return;
     }
     const std::optional<std::uint32_t> depth = depth_of(site);
     if (!depth) {
-        if (!joined_late_ || has_open_zones()) reports_.report(Fault::stray_end, site, id_, time);
+        if (!expects_strays_ || has_open_zones()) reports_.report(Fault::stray_end, site, id_, time);
         return;
     }
+    too_deep_.clear();
     while (encoder_.depth() > *depth + 1) {
         reports_.report(Fault::missing_end, encoder_.site_at(encoder_.depth() - 1), id_, time);
         encoder_.end(time, ZoneState::cut);
@@ -53,19 +67,16 @@ void ZoneTrack::end(SiteId site, Time time) {
 }
 
 Annotation* ZoneTrack::annotation(SiteId site, Time time) {
-    if (too_deep_ > 0) return nullptr;
+    if (!too_deep_.empty()) return nullptr;
     if (const std::optional<std::uint32_t> depth = depth_of(site)) return &encoder_.annotation_at(*depth);
-    if (!joined_late_) reports_.report(Fault::stray_annotation, site, id_, time);
+    if (!expects_strays_) reports_.report(Fault::stray_annotation, site, id_, time);
     return nullptr;
 }
 
 void ZoneTrack::lose(TimeRange range, std::uint32_t closed, std::uint32_t opened) {
-    if (too_deep_ > closed) {
-        too_deep_ = too_deep_ - closed + opened;
-        return;
+    for (; closed > 0 && !too_deep_.empty(); --closed) {
+        too_deep_.pop_back();
     }
-    closed -= static_cast<std::uint32_t>(too_deep_);
-    if (too_deep_ > 0) leave_too_deep(range.start);
     for (; closed > 0 && has_open_zones(); --closed) {
         encoder_.end(range.start, ZoneState::cut);
     }

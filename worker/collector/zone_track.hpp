@@ -16,7 +16,7 @@ public:
 
     // See ZoneEncoder::take().
     std::size_t take(std::span<const Word> words, const TickLine& line) {
-        return too_deep_ == 0 ? encoder_.take(words, line) : 0;
+        return too_deep_.empty() ? encoder_.take(words, line) : 0;
     }
     void begin(SiteId site, Time time);
     void end(SiteId site, Time time);
@@ -32,16 +32,16 @@ public:
 
 private:
     std::optional<std::uint32_t> depth_of(SiteId site) const;
-    void leave_too_deep(Time time);
+    bool seems_to_leak(Time time) const;
 
     BlockBuilder& builder_;
     MarkupReports& reports_;
     ZoneEncoder& encoder_;
     TrackId id_;
-    bool joined_late_;
+    bool expects_strays_;  // zones may end that it does not know to be open
 
-    std::uint64_t too_deep_ = 0;  // open zones past the limit
-    Gap too_deep_gap_;
+    std::vector<SiteId> too_deep_;  // the open zones past the limit, which are dropped
+    Time too_deep_since_ = 0;
 };
 
 }  // namespace visor

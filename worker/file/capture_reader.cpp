@@ -63,18 +63,24 @@ bool only_zeros_follow(Input& input) {
     return true;
 }
 
+std::size_t zeros_at_end(ByteSpan bytes) {
+    return std::find_if(bytes.rbegin(), bytes.rend(), std::identity()) - bytes.rbegin();
+}
+
 // Null where the file is cut.
 BlockPtr read_block(Input& input) {
     Bytes stored;
     if (!input.read(stored, BlockHeader::size)) return nullptr;
-    bool ends_in_zeros = stored.back() == 0;
+    std::size_t zeros = zeros_at_end(stored);
     try {
         if (!input.read(stored, BlockHeader::parse(stored).payload_size)) return nullptr;
-        ends_in_zeros = stored.back() == 0;
+        zeros = zeros_at_end(stored);
         return std::make_shared<const Block>(std::move(stored));
     } catch (const FormatError&) {
+        // A whole file ends with a checksum, which is never this many zeros.
+        constexpr std::size_t telltale = 8;
         const std::size_t end = input.offset();
-        if (ends_in_zeros && only_zeros_follow(input) && input.offset() > end) return nullptr;
+        if (zeros > 0 && only_zeros_follow(input) && zeros + input.offset() - end >= telltale) return nullptr;
         throw;
     }
 }

@@ -3,7 +3,12 @@
 #include <tracy/Tracy.hpp>
 #include <visor/visor.hpp>
 
+VISOR_STAY_DORMANT();
+
 int main() {
+#ifdef VISOR_ENABLE
+    visor_start(nullptr);
+#endif
     ZoneScopedN("update");
     ZoneNamedN(active, "active", TracyIsConnected);
     ZoneNamedN(inactive, "inactive", false);

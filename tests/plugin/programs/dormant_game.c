@@ -9,6 +9,8 @@
 
 VISOR_STAY_DORMANT();
 
+void play_in_library(void);
+
 static void play(const char* name) {
     VISOR_ZONE_BEGIN_DYNAMIC(outer, name);
     VISOR_ZONE_BEGIN_EX(kept, "kept", 0, 1);
@@ -16,10 +18,6 @@ static void play(const char* name) {
     VISOR_ZONE_END(left_out);
     VISOR_ZONE_END(kept);
     VISOR_ZONE_END(outer);
-}
-
-__attribute__((constructor)) static void before_main(void) {
-    play("before main");
 }
 
 static void print_threads(void) {
@@ -34,6 +32,7 @@ static void print_threads(void) {
 
 int main(int argc, char** argv) {
     VisorSettings settings;
+    play_in_library();
     play("dormant");
     print_threads();
     if (argc < 2) return visor_is_recording() || visor_save(NULL);

@@ -242,6 +242,53 @@ TEST_F(Collecting, ZonesPastTheDepthLimitAreCountedAsDropped) {
     EXPECT_THAT(message_texts(*snapshot), ElementsAre(HasSubstr("more than 512 deep")));
 }
 
+TEST_F(Collecting, AnEnclosingEndRepairsMissingEndsPastTheDepthLimit) {
+    rig.begin(main, a, 0);
+    for (Time count = 0; count < 600; ++count) {
+        rig.begin(main, b, 1);
+    }
+    rig.end(main, a, 2);
+    rig.zone(main, c, 3, 4);
+    const SnapshotPtr snapshot = rig.finish();
+    EXPECT_EQ(described_zones(*snapshot, main.track()).back(), "c 3-4 self 1 depth 0");
+    EXPECT_EQ(dropped_events(*snapshot), 2U * (600 - 511));
+}
+
+TEST_F(Collecting, AnOutermostZoneThatNeverEndsDoesNotBlindItsThread) {
+    constexpr Time frame_count = 2000;
+    for (Time frame = 0; frame < frame_count; ++frame) {
+        rig.begin(main, a, frame * 16 * ms);
+        rig.zone(main, b, rig.now, rig.now + ms);
+        rig.collect();
+    }
+    const SnapshotPtr snapshot = rig.finish();
+    EXPECT_GT(zone_statistics(*snapshot, always).sites.at(0).summary.count, frame_count * 8 / 10);
+    EXPECT_EQ(zones_in(*snapshot, main.track(), always).size() + dropped_events(*snapshot) / 2, 2 * frame_count);
+}
+
+TEST_F(Collecting, TheLossOfAThreadThatHasGoneQuietIsCountedAtTheNextSealAndOnlyOnce) {
+    starve(main);
+    rig.zone(main, a, ms, 2 * ms);
+    const std::uint64_t lost = main.unreported_loss().events;
+    for (int round = 0; round < 2; ++round) {
+        rig.collect();
+        rig.collector->seal();
+        EXPECT_EQ(dropped_events(*rig.live()), lost);
+    }
+    rig.zone(main, a, 3 * ms, 4 * ms);
+    EXPECT_EQ(dropped_events(*rig.finish()), lost);
+}
+
+TEST_F(Collecting, AFiberWithFewZonesTakesLittleMemory) {
+    constexpr std::uint64_t fibers = 300;
+    for (std::uint64_t fiber = 1; fiber <= fibers; ++fiber) {
+        rig.put(main, FiberEvent{fiber}, rig.now);
+        rig.zone(main, a, rig.now, rig.now + 1);
+    }
+    rig.collect();
+    EXPECT_LT(rig.builder.memory_bytes(), fibers * 2048);
+}
+
 TEST_F(Collecting, TwoThreadsWithOneOsIdGetATrackEach) {
     for (const char* name : {"first", "second"}) {
         Writer& writer = rig.thread(name, 42);

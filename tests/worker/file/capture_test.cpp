@@ -165,6 +165,7 @@ TEST_F(Capture, CutAnywhereOpensUpToItsLastWholeBlock) {
 TEST_F(Capture, WithZerosWhereAPowerCutLostItsEndIsTruncated) {
     for (std::size_t size = file_signature.size(); size < bytes.size() - 8; size += 37) {
         ASSERT_TRUE(open(bytes.substr(0, size) + std::string(4096, '\0'))->truncated) << size;
+        ASSERT_TRUE(open(bytes.substr(0, size) + std::string(bytes.size() - size, '\0'))->truncated) << size;
     }
 }
 
