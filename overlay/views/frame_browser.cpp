@@ -36,8 +36,13 @@ FrameBrowser::FrameBrowser(QueryThread& thread)
 
 FrameBrowser::Overview FrameBrowser::load_overview(const OverviewQuestion& question, const QueryContext& context) {
     const Snapshot& snapshot = *question.snapshot;
-    return {frame_columns(snapshot, leading_frame_set(snapshot), snapshot.range, question.resolution, context.stop),
-            merge_gaps(gaps_in(snapshot, snapshot.range), question.resolution)};
+    Overview overview{
+        frame_columns(snapshot, leading_frame_set(snapshot), snapshot.range, question.resolution, context.stop),
+        merge_gaps(gaps_in(snapshot, snapshot.range), question.resolution)};
+    std::vector<Frame> slowest(overview.columns.size());
+    std::ranges::transform(overview.columns, slowest.begin(), &FrameColumn::slowest);
+    overview.ceiling = ceiling_for(slowest, snapshot.info.frame_budget);
+    return overview;
 }
 
 FrameGraph FrameBrowser::load_graph(const GraphQuestion& question, const QueryContext& /*context*/) {
@@ -62,7 +67,7 @@ void FrameBrowser::show_overview(Rect rect, Inspection& inspection) {
         const Time budget = inspection.snapshot->info.frame_budget;
         for (const FrameColumn& column : overview->columns) {
             const Time length = column.slowest.length();
-            const float share = static_cast<float>(length) / (3 * static_cast<float>(std::max<Time>(budget, 1)));
+            const float share = static_cast<float>(length) / (1.5F * static_cast<float>(overview->ceiling));
             Rect bar = axis.place(column.range, rect);
             bar.top = bar.bottom - std::ceil(std::min(share, 1.0F) * rect.height());
             batch.fill(bar, is_over_budget(length, budget) ? colors::over_budget : colors::frame);

@@ -24,6 +24,7 @@ private:
     struct Overview {
         std::vector<FrameColumn> columns;
         std::vector<Gap> gaps;
+        Time ceiling = 1;
     };
     struct GraphQuestion {
         SnapshotPtr snapshot;

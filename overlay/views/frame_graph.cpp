@@ -7,15 +7,19 @@
 
 namespace visor {
 
-FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames) {
-    FrameGraph graph{frame_costs(snapshot, frames), std::clamp<Time>(snapshot.info.frame_budget, 1, max_time / 2)};
+Time ceiling_for(std::span<const Frame> frames, Time budget) {
     // In doublings, and by the median, so that the scale is steady and a hitch does not flatten the rest.
     const Time median = frame_statistics(frames).p50;
-    graph.ceiling = 2 * graph.budget;
-    while (graph.ceiling < median + median / 2) {
-        graph.ceiling *= 2;
+    Time ceiling = 2 * std::clamp<Time>(budget, 1, max_time / 2);
+    while (ceiling < median + median / 2) {
+        ceiling *= 2;
     }
-    return graph;
+    return ceiling;
+}
+
+FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames) {
+    const Time budget = snapshot.info.frame_budget;
+    return {frame_costs(snapshot, frames), budget, ceiling_for(frames, budget)};
 }
 
 FrameBars::FrameBars(const FrameGraph& graph, const Rect& rect, float bar_width)
@@ -58,7 +62,10 @@ void FrameBars::draw_bars(const Canvas& canvas) const {
         if (top < cpu_y) batch.fill({bar.left, top, right, cpu_y}, colors::frame);
         batch.fill({bar.left, cpu_y, right, bar.bottom}, colors::cpu_bar);
         if (is_over_budget(cost.frame.length(), graph_.budget)) {
-            batch.fill({bar.left, std::min(top, budget_y - 1), right, budget_y}, colors::over_budget);
+            batch.fill({bar.left, std::min(top, budget_y - 1), right, budget_y}, colors::over_budget_waiting);
+            if (cpu_y < budget_y) batch.fill({bar.left, cpu_y, right, budget_y}, colors::over_budget);
+            batch.fill({bar.left, std::min(top, budget_y - 1), right, std::min(top + line, budget_y)},
+                       colors::over_budget);
         }
         if (cost.gpu) {
             const float gpu_y = std::min(y(*cost.gpu), bar.bottom - line);

@@ -13,6 +13,7 @@ struct FrameGraph {
 };
 
 // For the query thread.
+Time ceiling_for(std::span<const Frame> frames, Time budget);
 FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames);
 
 // The newest frame is at the right edge.

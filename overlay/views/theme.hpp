@@ -33,6 +33,7 @@ constexpr ImU32 frame = rgb(0x434C5C);
 constexpr ImU32 frame_edge = rgb(0xEEF1F6, 110);
 constexpr ImU32 waiting = rgb(0x3C4350);
 constexpr ImU32 over_budget = rgb(0xE5484D);
+constexpr ImU32 over_budget_waiting = rgb(0x96343A);
 constexpr ImU32 over_budget_text = rgb(0xFF8589);
 constexpr ImU32 plot = rgb(0x5FD0B0);
 constexpr ImU32 warning = rgb(0xF2C94C);

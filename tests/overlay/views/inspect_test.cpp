@@ -95,6 +95,17 @@ TEST_F(Inspect, ClickOnAHitchInTheHistoryShowsIt) {
     EXPECT_THAT(screen.text(), HasSubstr("load texture 64.0 ms"));
 }
 
+TEST_F(Inspect, HitchStandsOutInTheHistoryOfAGameThatIsAlwaysOverBudget) {
+    screen.overlay.set_inspecting(false);
+    game->play(500, {.length = 100 * millisecond});
+    game->hitch(600 * millisecond);
+    game->play(500, {.length = 100 * millisecond});
+    screen.inspect();
+    const int top = static_cast<int>(screen.find("History").min.y);
+    const int red = screen.picture().crop({0, top, 1920, 1}).count_near(pixel_of(colors::over_budget));
+    EXPECT_THAT(red, testing::AllOf(testing::Gt(4), testing::Lt(16)));
+}
+
 TEST_F(Inspect, KeysStepThroughFramesAndHitches) {
     screen.tap(ImGuiKey_LeftArrow);
     EXPECT_THAT(screen.text(), HasSubstr("Frame 1,299, 16.0 ms"));
