@@ -240,12 +240,12 @@ std::vector<std::uint32_t> usages_of_all_keys() {
         if (std::ranges::count(modifiers, code) + std::ranges::count(absent, code) == 0) codes.push_back(code);
     }
     codes.insert(codes.end(), modifiers.begin(), modifiers.end());
-    std::string chord = "Escape";
-    for (const int code : codes) {
-        chord += "+" + std::to_string(code);
-    }
     Player<Game> player;
-    player.desktop.key_down(chord);
+    player.desktop.key_down("Escape");
+    // One by one, since a long chord overruns a buffer in xdotool.
+    for (const int code : codes) {
+        player.desktop.key_down(std::to_string(code));
+    }
     EXPECT_TRUE(player.play_until([&] { return pressed_keys.size() > codes.size(); })) << pressed_keys.size();
     return pressed_keys;
 }
