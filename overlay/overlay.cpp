@@ -103,7 +103,7 @@ void Overlay::State::begin_frame(const Display& display, OsTime now) {
     ImGuiIO& io = ImGui::GetIO();
     io.DisplaySize = size_of(display);
     const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
-    io.DeltaTime = std::clamp(static_cast<float>(elapsed) / one_second, 1e-6F, 1.0F);
+    io.DeltaTime = std::clamp(static_cast<float>(elapsed) / 1e9F, 1e-6F, 1.0F);
     io.MouseDrawCursor = inspector && draws_cursor;
     ImGui::NewFrame();
 }

@@ -106,7 +106,7 @@ private:
                 if (bar->count > 1 && bar->longest < length / 2) {
                     // A crowd is as thick as it is busy, and thinner than a zone.
                     const float idle = 1 - std::min(1.0F, static_cast<float>(bar->busy) / static_cast<float>(length));
-                    rect = rect.inset(0, crowd_inset + static_cast<float>(static_cast<int>(idle * idle_inset + 0.5F)));
+                    rect = rect.inset(0, crowd_inset + std::rint(idle * idle_inset));
                 } else if (rect.width() > 2) {
                     rect.right -= 1;  // the space between neighbours costs less than an outline would
                 }

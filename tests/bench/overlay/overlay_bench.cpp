@@ -131,7 +131,7 @@ private:
 };
 
 std::shared_ptr<SnapshotSource> record(int zones) {
-    const std::shared_ptr<SnapshotSource> recording = record_busy_game(zones / busy_game_zones_per_frame);
+    std::shared_ptr<SnapshotSource> recording = record_busy_game(zones / busy_game_zones_per_frame);
     const SnapshotPtr frozen = recording->freeze();
     if (frozen->range.start != 0 || frozen->overhead.zones != static_cast<std::uint64_t>(zones)) {
         throw std::runtime_error("the history does not hold every zone");

@@ -35,7 +35,7 @@ protected:
     ImVec2 red_beside(std::string_view label, int from_x = 0) const {
         const int y = static_cast<int>(screen.find(label).centre().y) + 4;
         const Area red = screen.picture().crop({from_x, y, 1920 - from_x, 1}).bounds([](Pixel pixel) {
-            return pixel.near(pixel_of(colors::over_budget));
+            return pixel.near(pixel_of(colors::over_budget)) || pixel.near(pixel_of(colors::over_budget_waiting));
         });
         if (red.width == 0) throw std::runtime_error("nothing is red there");
         return {static_cast<float>(from_x + red.x + 1), static_cast<float>(y)};

@@ -27,7 +27,7 @@ public:
         return stale && stale_calls-- > 0 ? stale : SmallGame::latest();
     }
     SnapshotPtr freeze() override {
-        const SnapshotPtr snapshot = stale && stale_calls >= 0 ? stale : SmallGame::freeze();
+        SnapshotPtr snapshot = stale && stale_calls >= 0 ? stale : SmallGame::freeze();
         frozen = snapshot;
         return snapshot;
     }

@@ -12,10 +12,10 @@ class Screen {
 public:
     static constexpr std::uint32_t background = 0x4A6A58;
 
+    Screen(std::shared_ptr<SnapshotSource> source, Display size = {1920, 1080});
     // Saves a picture of the last frame in the folder that VISOR_TEST_PICTURES names, if it is set,
     // and fails the test if a check in ImGui has failed.
     ~Screen();
-    Screen(std::shared_ptr<SnapshotSource> source, Display display = {1920, 1080});
 
     // Builds frames until all input is taken in and every query is answered. The clock stands still.
     void settle();
@@ -30,7 +30,7 @@ public:
     std::vector<DrawnText> texts() const;
     std::string text() const { return in_reading_order(texts()); }
     // The first, by layer and then in the order of drawing. Throws, with all the text, if there is none.
-    DrawnText find(std::string_view text, std::size_t skip = 0) const;
+    DrawnText find(std::string_view wanted, std::size_t skip = 0) const;
 
     void move(ImVec2 to);
     void click(ImVec2 at);
