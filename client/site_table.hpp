@@ -21,8 +21,6 @@ struct SiteKey {
     std::uint32_t line = 0;
     std::uint32_t color = 0;
     std::uint32_t flags = 0;
-
-    bool operator==(const SiteKey&) const = default;
 };
 
 // Any thread may call.
@@ -39,7 +37,8 @@ public:
     SiteTable();
 
     // Never waits. Gives none if add() is needed, and overflow if add() would be in vain.
-    SiteId find(SiteKey key, Origin origin) const;
+    // By reference, since copying a key that was just written stalls the processor.
+    SiteId find(const SiteKey& key, Origin origin) const;
     SiteId add(SiteKey key, Origin origin);
 
     std::size_t size() const { return size_.load(std::memory_order_acquire); }

@@ -200,6 +200,8 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
 #define VISOR_ZONE_COLOR(zone, color) VISOR_DETAIL_CALL(visor_zone_color(zone, color))
 #define VISOR_SET_CATEGORIES(mask) VISOR_DETAIL_CALL(visor_set_categories(mask))
 
+#define VISOR_SAVE(path) VISOR_DETAIL_CALL((void)visor_save(path))
+
 #define VISOR_THREAD_NAME(name) VISOR_DETAIL_CALL(visor_thread_name(name))
 #define VISOR_FIBER_ENTER(fiber, name) VISOR_DETAIL_CALL(visor_fiber_enter(fiber, name))
 #define VISOR_FIBER_LEAVE() VISOR_DETAIL_CALL(visor_fiber_leave())

@@ -13,6 +13,7 @@ namespace visor {
 namespace {
 
 constexpr int rounds = 5;
+constexpr int overlay_rounds = 3;
 constexpr double game_zones = 20'000'000;
 constexpr double megabyte = 1 << 20;
 
@@ -119,8 +120,9 @@ void measure_growth(Figures& figures) {
 void measure_overlay(Figures& figures) {
     const Run overlay({PROGRAMS "/overlay_bench"});
     figures.add("HUD, on the render thread", "F", 10'000, overlay["hud_ns"] / overlay["floor_ns"]);
-    figures.add("Timeline of 8 threads, on the render thread", "F", 35'000,
+    figures.add("Timeline of 8 threads, at the costliest zoom", "F", 35'000,
                 overlay["timeline_ns"] / overlay["floor_ns"]);
+    figures.add("  while playing", "F", 35'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
     figures.add("Timeline over 100 M zones against 1 M", "x", 2,
                 overlay["timeline_100m_ns"] / overlay["timeline_1m_ns"]);
 }
@@ -135,7 +137,9 @@ int main() {
             visor::measure_recording(figures);
         }
         visor::measure_growth(figures);
-        visor::measure_overlay(figures);
+        for (int round = 0; round < visor::overlay_rounds; ++round) {
+            visor::measure_overlay(figures);
+        }
         return figures.print() ? 0 : 3;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

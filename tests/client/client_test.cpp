@@ -63,6 +63,19 @@ TEST(SiteTable, TellsApartSitesThatDifferOnlyInFile) {
               table.add({"update", "", "b.cpp", 1}, Origin::source));
 }
 
+TEST(SiteTable, TellsApartFunctionsThatDifferInAnyOneByte) {
+    SiteTable table;
+    for (std::size_t size = 1; size <= 20; ++size) {
+        const std::string plain(size, 'a');
+        const SiteId id = table.add({"name", plain, ""}, Origin::source);
+        for (std::size_t at = 0; at < size; ++at) {
+            const std::string other = std::string(plain).replace(at, 1, "b");
+            ASSERT_EQ(table.find({"name", other, ""}, Origin::source), SiteId::none) << other;
+        }
+        EXPECT_EQ(table.find({"name", std::string(plain), ""}, Origin::source), id);
+    }
+}
+
 TEST(SiteTable, CutsALongNameBetweenCharacters) {
     SiteTable table;
     const std::string start(SiteTable::max_name_bytes - 1, 'x');

@@ -27,8 +27,9 @@ for prefix in "" pc_; do
   expect_zones "${prefix}tracy_game" "active coloured named script update wait zone"
 done
 
+rm saved.visor
 VISOR_OUTPUT=shipping.visor ./shipping_game
-[ ! -e shipping.visor ]
+[[ ! -e shipping.visor && ! -e saved.visor ]]
 
 # The installed program finds the installed layer, which records a game that knows nothing of Visor.
 xvfb-run -a moved/bin/visor run -o cube.visor -- vkcube --c 5

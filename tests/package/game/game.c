@@ -28,5 +28,6 @@ int main(void) {
     VISOR_PLOT("plot", 5);
     VISOR_MESSAGE(VISOR_SEVERITY_INFO, "message");
     VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "%d", 6);
+    VISOR_SAVE("saved.visor");
     return 0;
 }
