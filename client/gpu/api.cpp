@@ -7,9 +7,9 @@
 
 #include "client/clock.hpp"
 #include "client/gpu/context.hpp"
-#include "client/sized_settings.hpp"
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/sized_settings.hpp"
 
 using namespace visor;
 

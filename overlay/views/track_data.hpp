@@ -39,7 +39,7 @@ struct RowKey {
 struct Row {
     RowKey key;
     std::string name;
-    bool is_leading = false;  // the thread that ends the frames, or a GPU context
+    bool is_leading = false;         // the thread that ends the frames, or a GPU context
     std::vector<std::string> facts;  // of a GPU context
     std::vector<std::vector<Bar>> lanes;
     std::vector<Gap> gaps;

@@ -14,6 +14,33 @@ constexpr Time longest_gpu_delay = 1'000'000'000;
 constexpr Time gpu_idle_after = 100'000'000;
 constexpr double busy_share = 0.85;
 
+// Sums over frames, of one processor's work and of their lengths.
+struct Load {
+    double count = 0;
+    double work = 0;
+    double length = 0;
+    double work_squared = 0;
+    double length_squared = 0;
+    double product = 0;
+
+    void add(Time frame_work, Time frame_length) {
+        const auto x = static_cast<double>(frame_work);
+        const auto y = static_cast<double>(frame_length);
+        *this = {count + 1, work + x, length + y, work_squared + x * x, length_squared + y * y, product + x * y};
+    }
+
+    double share() const { return work / length; }
+
+    // Whether the two correlate by over 0.7, and the frames get at least half of each change in the work.
+    bool sets_the_pace() const {
+        const double covariance = product - work * length / count;
+        const double work_variance = work_squared - work * work / count;
+        const double length_variance = length_squared - length * length / count;
+        return count >= 8 && covariance > work_variance / 2 &&
+               covariance * covariance > work_variance * length_variance / 2;
+    }
+};
+
 Time mean_of(std::span<const Time> lengths) {
     return std::accumulate(lengths.begin(), lengths.end(), Time{0}, Summary::wrapping_sum) / std::ssize(lengths);
 }
@@ -94,19 +121,21 @@ std::vector<FrameCost> frame_costs(const Snapshot& snapshot, std::span<const Fra
 }
 
 Bound bound_by(std::span<const FrameCost> costs) {
-    double length = 0;
-    double cpu = 0;
-    double gpu = 0;
+    Load cpu;
+    Load gpu;
     for (const FrameCost& cost : costs) {
         if (!cost.gpu) continue;
-        length += static_cast<double>(cost.frame.length());
-        cpu += static_cast<double>(cost.cpu);
-        gpu += static_cast<double>(*cost.gpu);
+        cpu.add(cost.cpu, cost.frame.length());
+        gpu.add(*cost.gpu, cost.frame.length());
     }
-    if (length == 0) return Bound::unknown;
+    if (gpu.length == 0) return Bound::unknown;
     // The GPU goes first: a game that does not mark its waits looks busy while it waits for the GPU.
-    if (gpu >= busy_share * length) return Bound::gpu;
-    return cpu >= busy_share * length ? Bound::cpu : Bound::waiting;
+    if (gpu.share() >= busy_share) return Bound::gpu;
+    if (cpu.share() >= busy_share) return Bound::cpu;
+    // Where the two take turns, neither is busy throughout. Unlike under vsync, the frames then follow the work.
+    const Load& larger = gpu.work >= cpu.work ? gpu : cpu;
+    if (larger.share() < 0.5 || !larger.sets_the_pace()) return Bound::waiting;
+    return &larger == &gpu ? Bound::gpu : Bound::cpu;
 }
 
 }  // namespace visor

@@ -45,7 +45,7 @@ enum class Bound : std::uint8_t {
     unknown,  // no GPU times
     cpu,
     gpu,
-    waiting,  // neither is busy throughout: vsync, a frame limiter, or each waits for the other
+    waiting,  // neither sets the pace, as under vsync or a frame limiter
 };
 
 Bound bound_by(std::span<const FrameCost> costs);

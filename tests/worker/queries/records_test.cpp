@@ -77,6 +77,21 @@ TEST_F(Records, TheBoundIsWhicheverIsBusyThroughout) {
     EXPECT_EQ(bound(95, std::nullopt), Bound::unknown);
 }
 
+TEST_F(Records, BelowThatTheBoundIsTheOneThatTheFramesFollow) {
+    std::vector<FrameCost> gpu_then_cpu;
+    std::vector<FrameCost> cpu_then_gpu;
+    std::vector<FrameCost> vsync;
+    for (Time frame = 0; frame < 30; ++frame) {
+        const Time work = 10 * ms + frame % 5 * ms / 2;
+        gpu_then_cpu.push_back({Frame{1, 0, work + 5 * ms}, 4 * ms, work});
+        cpu_then_gpu.push_back({Frame{1, 0, work + 5 * ms}, work, 4 * ms});
+        vsync.push_back({Frame{1, 0, 16 * ms + frame % 5 * 1000}, 4 * ms, work});
+    }
+    EXPECT_EQ(bound_by(gpu_then_cpu), Bound::gpu);
+    EXPECT_EQ(bound_by(cpu_then_gpu), Bound::cpu);
+    EXPECT_EQ(bound_by(vsync), Bound::waiting);
+}
+
 TEST_F(Records, OverlappingGpuZonesGetLanesOfTheirOwnWithTheirChildrenBelow) {
     gpu_zone(graphics, {150, 400}, 2);
     gpu_zone(graphics, {300, 350}, 2, 1);
