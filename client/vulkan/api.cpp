@@ -16,8 +16,8 @@ constexpr VisorVulkanSettings defaults{.size = sizeof(VisorVulkanSettings), .max
 VisorVulkan* create(const VisorVulkanSettings* settings, PFN_vkSetDeviceLoaderData set_loader_data) noexcept {
     if (in_forked_child()) return nullptr;
     return guarded([&] {
-        return new VisorVulkan(read_settings(defaults, settings, "VisorVulkanSettings"), set_loader_data,
-                               gpu::collector_sink());
+        const VisorVulkanSettings given = read_settings(defaults, settings, "VisorVulkanSettings");
+        return std::make_unique<VisorVulkan>(given, set_loader_data, gpu::collector_sink()).release();
     });
 }
 

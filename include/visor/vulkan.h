@@ -99,6 +99,9 @@ VISOR_API void visor_vulkan_discard(VisorVulkanQueue* queue, VkCommandBuffer com
 
 /* ---- Macros ---- */
 
+/* Keeps a pointer from being an unused variable when Visor is disabled, without evaluating it. */
+#define VISOR_DETAIL_MENTION(pointer) (void)sizeof((const void*)(pointer))
+
 #ifdef VISOR_ENABLE
 
 #define VISOR_VULKAN_CREATE(settings) visor_vulkan_create(settings)
@@ -118,8 +121,8 @@ VISOR_API void visor_vulkan_discard(VisorVulkanQueue* queue, VkCommandBuffer com
 
 #else
 
-#define VISOR_VULKAN_CREATE(settings) ((void)sizeof(settings), (VisorVulkan*)0)
-#define VISOR_VULKAN_QUEUE(vulkan, queue, family, name) ((void)sizeof(vulkan), (VisorVulkanQueue*)0)
+#define VISOR_VULKAN_CREATE(settings) (VISOR_DETAIL_MENTION(settings), (VisorVulkan*)0)
+#define VISOR_VULKAN_QUEUE(vulkan, queue, family, name) (VISOR_DETAIL_MENTION(vulkan), (VisorVulkanQueue*)0)
 #define VISOR_GPU_ZONE_BEGIN_EX(zone, queue, commands, name, color, category) ((void)0)
 #define VISOR_GPU_ZONE_BEGIN_DYNAMIC(zone, queue, commands, name) ((void)0)
 

@@ -72,14 +72,14 @@ VISOR_API void visor_vulkan_overlay_destroy(VisorVulkanOverlay* overlay);
 #endif
 
 #define VISOR_VULKAN_TARGET(format) visor_vulkan_default_target(format)
-/* Without VISOR_ENABLE, sizeof keeps the target from being an unused variable. */
-#define VISOR_VULKAN_OVERLAY_CREATE(vulkan, target) \
-    VISOR_DETAIL_ASK(visor_vulkan_overlay_create(vulkan, target), ((void)sizeof(target), (VisorVulkanOverlay*)0))
+#define VISOR_VULKAN_OVERLAY_CREATE(vulkan, target)               \
+    VISOR_DETAIL_ASK(visor_vulkan_overlay_create(vulkan, target), \
+                     (VISOR_DETAIL_MENTION(target), (VisorVulkanOverlay*)0))
 #define VISOR_VULKAN_OVERLAY_SET_TARGET(overlay, target) \
-    VISOR_DETAIL_ASK((void)visor_vulkan_overlay_set_target(overlay, target), (void)sizeof(target))
+    VISOR_DETAIL_ASK((void)visor_vulkan_overlay_set_target(overlay, target), VISOR_DETAIL_MENTION(target))
 #define VISOR_VULKAN_OVERLAY_DRAW(overlay, commands, extent) \
     VISOR_DETAIL_CALL((void)visor_vulkan_overlay_draw(overlay, commands, extent))
 #define VISOR_VULKAN_OVERLAY_DESTROY(overlay) \
-    VISOR_DETAIL_ASK(visor_vulkan_overlay_destroy(overlay), (void)sizeof(overlay))
+    VISOR_DETAIL_ASK(visor_vulkan_overlay_destroy(overlay), VISOR_DETAIL_MENTION(overlay))
 
 #endif

@@ -1,6 +1,7 @@
 #include "worker/queries/frames.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "worker/blocks/summary.hpp"
 #include "worker/queries/records.hpp"
@@ -14,31 +15,26 @@ constexpr Time longest_gpu_delay = 1'000'000'000;
 constexpr Time gpu_idle_after = 100'000'000;
 constexpr double busy_share = 0.85;
 
-// Sums over frames, of one processor's work and of their lengths.
+// One processor's work over consecutive frames, against their lengths.
 struct Load {
-    double count = 0;
     double work = 0;
     double length = 0;
-    double work_squared = 0;
-    double length_squared = 0;
-    double product = 0;
+    int frames = 0;
+    int followed = 0;  // frames whose length took at least half of the change in the work
+    Time last_work = 0;
+    Time last_length = 0;
 
     void add(Time frame_work, Time frame_length) {
-        const auto x = static_cast<double>(frame_work);
-        const auto y = static_cast<double>(frame_length);
-        *this = {count + 1, work + x, length + y, work_squared + x * x, length_squared + y * y, product + x * y};
+        const Time change = frame_work - std::exchange(last_work, frame_work);
+        const Time response = frame_length - std::exchange(last_length, frame_length);
+        if (frames++ > 0 && change != 0 && (change > 0 ? 2 * response >= change : 2 * response <= change)) ++followed;
+        work += static_cast<double>(frame_work);
+        length += static_cast<double>(frame_length);
     }
 
     double share() const { return work / length; }
-
-    // Whether the two correlate by over 0.7, and the frames get at least half of each change in the work.
-    bool sets_the_pace() const {
-        const double covariance = product - work * length / count;
-        const double work_variance = work_squared - work * work / count;
-        const double length_variance = length_squared - length * length / count;
-        return count >= 8 && covariance > work_variance / 2 &&
-               covariance * covariance > work_variance * length_variance / 2;
-    }
+    // By count, so that one hitch cannot decide it.
+    bool sets_the_pace() const { return frames > 8 && followed >= 0.7 * (frames - 1); }
 };
 
 Time mean_of(std::span<const Time> lengths) {

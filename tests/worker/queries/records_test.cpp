@@ -87,6 +87,7 @@ TEST_F(Records, BelowThatTheBoundIsTheOneThatTheFramesFollow) {
         cpu_then_gpu.push_back({Frame{1, 0, work + 5 * ms}, work, 4 * ms});
         vsync.push_back({Frame{1, 0, 16 * ms + frame % 5 * 1000}, 4 * ms, work});
     }
+    vsync.push_back({Frame{1, 0, 48 * ms}, 4 * ms, 40 * ms});
     EXPECT_EQ(bound_by(gpu_then_cpu), Bound::gpu);
     EXPECT_EQ(bound_by(cpu_then_gpu), Bound::cpu);
     EXPECT_EQ(bound_by(vsync), Bound::waiting);
@@ -110,7 +111,7 @@ TEST_F(Records, OverlappingGpuZonesGetLanesOfTheirOwnWithTheirChildrenBelow) {
 
 TEST_F(Records, APlotKeepsItsSpikesAndSurvivesValuesThatAreNoNumbers) {
     const SiteId plot = recording.site("plot");
-    const std::vector<double> values{1, NAN, 900, INFINITY, 2, -INFINITY, 3, 4, 5};
+    const std::vector<double> values{1, std::nan(""), 900, HUGE_VAL, 2, -HUGE_VAL, 3, 4, 5};
     for (std::size_t index = 0; index < values.size(); ++index) {
         recording.add(plot, PlotPoint{static_cast<Time>(index) * 10, values[index]});
         if (index % 2 == 1) recording.seal();
