@@ -3,6 +3,7 @@
 include(FetchContent)
 find_package(Threads REQUIRED)
 find_path(VISOR_XXHASH_DIR xxhash.h REQUIRED)
+find_path(VISOR_STB_DIR stb_dxt.h PATH_SUFFIXES stb REQUIRED)
 
 # Gets a library's source without running its own CMake files, whose targets and options could
 # collide with those of a game that builds the same library.
@@ -19,6 +20,9 @@ target_include_directories(visor_fmt SYSTEM PUBLIC "${fmt_SOURCE_DIR}/include")
 add_library(visor_xxhash INTERFACE)
 target_include_directories(visor_xxhash SYSTEM INTERFACE "${VISOR_XXHASH_DIR}")
 target_compile_definitions(visor_xxhash INTERFACE XXH_INLINE_ALL)
+
+add_library(visor_stb INTERFACE)
+target_include_directories(visor_stb SYSTEM INTERFACE "${VISOR_STB_DIR}")
 
 visor_fetch(zstd facebook/zstd v1.5.7)
 file(GLOB zstd_sources "${zstd_SOURCE_DIR}/lib/common/*.c" "${zstd_SOURCE_DIR}/lib/compress/*.c"

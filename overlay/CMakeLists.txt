@@ -4,11 +4,6 @@ target_include_directories(visor_imgui SYSTEM PUBLIC "${imgui_SOURCE_DIR}")
 target_include_directories(visor_imgui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(visor_imgui PUBLIC IMGUI_USER_CONFIG="overlay/imgui_config.hpp")
 
-# Apart, since the command line writes numbers as the views do.
-add_library(visor_format STATIC views/format.cpp)
-visor_own_code(visor_format)
-target_link_libraries(visor_format PUBLIC visor_client)
-
 find_file(VISOR_FONT Roboto-Regular.ttf NO_CMAKE_FIND_ROOT_PATH DOC "The font that is embedded in the overlay"
     PATHS /usr/share/fonts /usr/local/share/fonts
     PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto roboto TTF truetype)
@@ -22,7 +17,7 @@ add_custom_command(OUTPUT "${font_source}" DEPENDS "${VISOR_FONT}" embed_font.cm
 
 add_library(visor_overlay STATIC)
 visor_own_code(visor_overlay)
-target_link_libraries(visor_overlay PUBLIC visor_format visor_imgui visor_worker)
+target_link_libraries(visor_overlay PUBLIC visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
     "${font_source}"
     overlay.cpp

@@ -5,11 +5,11 @@
 
 #include <imgui_internal.h>
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/hud.hpp"
 #include "overlay/views/inspector.hpp"
 #include "overlay/views/live_timeline.hpp"
 #include "overlay/views/notice.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

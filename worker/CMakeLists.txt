@@ -1,10 +1,11 @@
 add_library(visor_worker STATIC)
 visor_own_code(visor_worker)
-target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_xxhash visor_zstd)
+target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_stb visor_xxhash visor_zstd)
 target_sources(visor_worker PRIVATE
     blocks/block.cpp
     blocks/block_builder.cpp
     blocks/columns.cpp
+    blocks/image_codec.cpp
     blocks/records.cpp
     blocks/tables.cpp
     blocks/zone_decoder.cpp
@@ -22,20 +23,32 @@ target_sources(visor_worker PRIVATE
     file/output_file_linux.cpp
     file/output_stream.cpp
     file/saver.cpp
+    history/archive.cpp
     history/history.cpp
+    history/newest_part.cpp
+    history/pins.cpp
     history/snapshot.cpp
+    queries/budgets.cpp
     queries/frame_search.cpp
     queries/frame_work.cpp
     queries/frames.cpp
     queries/gaps.cpp
     queries/gpu_layout.cpp
+    queries/hitches.cpp
+    queries/jobs.cpp
     queries/lanes.cpp
+    queries/locks.cpp
+    queries/memory.cpp
     queries/messages.cpp
     queries/plots.cpp
     queries/recent.cpp
+    queries/self_time.cpp
     queries/site_list.cpp
     queries/statistics.cpp
+    queries/thread_states.cpp
     queries/track_blocks.cpp
     queries/zones.cpp
     recording.cpp
+    wording/explanation.cpp
+    wording/format.cpp
 )

@@ -1,4 +1,4 @@
-/* Visor's C99 interface: zones, frames, plots, messages and the life of a recording.
+/* Visor's C99 interface: the life of a recording, and all that a game can mark.
  *
  * Use the macros: without VISOR_ENABLE they compile to nothing, leave their arguments unevaluated
  * and need no library. Every function may be called from any thread at any time, but not from a
@@ -36,6 +36,12 @@ typedef struct VisorSettings {
     const char* output;       /* VISOR_OUTPUT: write the whole run to this file as it happens */
     const char* capture_dir;  /* VISOR_CAPTURE_DIR: where saved histories go */
     const char* keys;         /* VISOR_KEYS: such as "cycle=F7,inspect=Shift+F7,save=F6" */
+    double hitch_ms;          /* VISOR_HITCH_MS: save a capture around any longer frame; 0 saves none */
+    double watchdog_ms;       /* VISOR_WATCHDOG_MS: save a capture when no frame ends for this long; 0 saves none */
+    uint32_t hitch_disk_mb;   /* VISOR_HITCH_DISK_MB: those two stop when their captures fill this much of the folder */
+    uint32_t crash_capture;   /* VISOR_CRASH_CAPTURE: 0 leaves the fault signals alone */
+    int32_t collector_priority; /* VISOR_COLLECTOR_PRIORITY: a nice value, -20 to 19; 0 keeps the game's */
+    int32_t collector_core;     /* VISOR_COLLECTOR_CORE: the one core to run on; -1 keeps the game's */
 } VisorSettings;
 
 /* Fills the first `size` bytes of `settings`. Pass sizeof(VisorSettings). */
@@ -60,6 +66,27 @@ VISOR_API bool visor_is_recording(void);
 /* Saves the history in the background, to `path` or, if that is null, to a new file in the capture
  * folder. Returns false if nothing is being recorded or too many saves are waiting. */
 VISOR_API bool visor_save(const char* path);
+
+/* While paused, only what later events depend on is recorded: allocations, sections, and the ends of what is open. */
+VISOR_API void visor_pause(void);
+VISOR_API void visor_resume(void);
+
+/* ---- Hitches and playtests ---- */
+
+/* Takes the present frame for a hitch: it is explained and pinned, and a capture is saved around it. */
+VISOR_API void visor_hitch(void);
+
+VISOR_API void visor_bookmark(const char* text);
+
+/* Something that each capture says about the run, such as the build or the map. A null value removes it. */
+VISOR_API void visor_tag(const char* name, const char* value);
+
+typedef enum VisorSaveReason { VISOR_SAVED_ON_REQUEST, VISOR_SAVED_FOR_HITCH, VISOR_SAVED_FOR_STALL } VisorSaveReason;
+typedef void (*VisorSavedCallback)(const char* path, VisorSaveReason reason, void* user);
+
+/* `callback` runs on a thread of Visor's when a capture is whole, and later saves wait for it. Null
+ * removes it. Once this returns, the previous callback is not running, unless it is the caller. */
+VISOR_API void visor_on_saved(VisorSavedCallback callback, void* user);
 
 /* ---- Zones ---- */
 
@@ -102,6 +129,9 @@ VISOR_API void visor_zone_color(VisorZone zone, uint32_t color);
 /* A zone is recorded if its category is 0 or shares a bit with `mask`. At first all bits are set. */
 VISOR_API void visor_set_categories(uint32_t mask);
 
+/* The most that the CPU or GPU zones of this name should take in a frame, together. 0 removes it. */
+VISOR_API void visor_zone_budget(const char* name, double ms);
+
 /* ---- Threads, frames, plots and messages ---- */
 
 VISOR_API void visor_thread_name(const char* name);
@@ -130,6 +160,85 @@ typedef enum VisorSeverity {
 
 VISOR_API void visor_message(VisorSeverity severity, const char* text, size_t size);
 VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) VISOR_DETAIL_PRINTF(2, 3);
+
+/* A picture of the present main frame, or of one up to 15 before it. Pixels are 4 bytes: red, green,
+ * blue and one that is ignored. `top_row` is `pitch` bytes from the next; that may be negative. */
+VISOR_API void visor_frame_image(const void* top_row, uint32_t width, uint32_t height, ptrdiff_t pitch,
+                                 uint32_t frames_ago);
+
+/* ---- Locks ---- */
+
+/* `lock` is the lock's address, and `site` gives its name. Call `waiting` before blocking, then
+ * `acquired` or `gave_up`; a try that succeeds needs only `acquired`. Call `releasing` before the unlock. */
+VISOR_API void visor_lock_waiting(VisorSite* site, const volatile void* lock, bool shared);
+VISOR_API void visor_lock_acquired(VisorSite* site, const volatile void* lock, bool shared);
+VISOR_API void visor_lock_gave_up(const volatile void* lock);
+VISOR_API void visor_lock_releasing(const volatile void* lock);
+
+/* ---- Memory ---- */
+
+/* Sites of one name are one pool, and null is the pool "heap". Call `alloc` after allocating and
+ * `free` before freeing. A null address is ignored. */
+VISOR_API void visor_alloc(VisorSite* pool, uintptr_t address, size_t size);
+VISOR_API void visor_free(VisorSite* pool, uintptr_t address);
+/* Frees all that the pool holds, as when an arena is reset. */
+VISOR_API void visor_discard(VisorSite* pool);
+
+/* ---- Spans, flows and sections ---- */
+
+/* Unlike zones, these need not nest, and may end on any thread. 0 is one that is not being recorded. */
+typedef uint64_t VisorSpan;
+typedef uint64_t VisorSection;
+
+/* Work that outlasts a scope, such as a request. `text` describes this one, and may be null. */
+VISOR_API VisorSpan visor_span_begin(VisorSite* site, const char* text);
+VISOR_API void visor_span_end(VisorSpan span);
+
+/* A stretch of the game, such as a level, to which statistics can be limited. */
+VISOR_API VisorSection visor_section_begin(const char* category, const char* label);
+VISOR_API void visor_section_end(VisorSection section);
+
+/* A job's way from its queue to its end. `job` is any number that no other unfinished job has, such
+ * as its address; `group` is 0, or a number shared by jobs that are waited for together. Call `submit`
+ * before another thread can take the job, and `end` before a waiter can see that it is done. */
+VISOR_API void visor_flow_submit(VisorSite* site, uint64_t job, uint64_t group);
+VISOR_API void visor_flow_begin(uint64_t job);
+VISOR_API void visor_flow_end(uint64_t job);
+/* Says which job or group the thread's waiting zone is for. */
+VISOR_API void visor_flow_await(uint64_t job_or_group);
+
+/* ---- Parameters ---- */
+
+/* Each declares a parameter at the first call with its name, and returns what the viewer has made of it. */
+VISOR_API int32_t visor_parameter_int(const char* name, int32_t initial, int32_t least, int32_t most);
+VISOR_API bool visor_parameter_bool(const char* name, bool initial);
+/* True once for each press of its button. */
+VISOR_API bool visor_parameter_trigger(const char* name);
+
+/* ---- The game's own statistics ---- */
+
+/* Both cover about the last second of frames. */
+typedef struct VisorFrameStats {
+    uint64_t frames;
+    uint64_t hitches; /* since the recording began */
+    double mean_ms;
+    double max_ms;
+    double cpu_ms; /* the mean, less waiting zones */
+    double gpu_ms; /* the mean; 0 without GPU zones */
+} VisorFrameStats;
+
+/* Of all the CPU zones that have one name. */
+typedef struct VisorZoneStats {
+    double count_per_frame;
+    double ms_per_frame;
+    double self_ms_per_frame;
+    double max_ms; /* of one zone */
+} VisorZoneStats;
+
+/* Each fills the first `size` bytes of `stats`; pass its sizeof. Neither waits: the figures are made in the
+ * background, ten times a second, while calls keep coming. Each gives zeros and returns false if there are none yet. */
+VISOR_API bool visor_frame_stats(VisorFrameStats* stats, size_t size);
+VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t size);
 
 #ifdef __cplusplus
 }
@@ -170,6 +279,14 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
     const VisorZone zone = visor_zone_begin_dynamic(name, VISOR_TERMINATED, __func__, sizeof(__func__) - 1, __FILE__, \
                                                     sizeof(__FILE__) - 1, __LINE__)
 
+#define VISOR_DETAIL_VALUE(call, otherwise) call
+/* `call` may use `visor_site`. */
+#define VISOR_DETAIL_AT_SITE(name, call)              \
+    do {                                              \
+        VISOR_DETAIL_SITE(visor_site, name, 0, 0, 0); \
+        call;                                         \
+    } while (0)
+
 /* At file scope, once in the program, followed by a semicolon. */
 #define VISOR_STAY_DORMANT()                                                 \
     __attribute__((constructor(101))) void visor_detail_stay_dormant(void) { \
@@ -182,6 +299,8 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
 #define VISOR_DETAIL_CALL(call) ((void)0)
 #define VISOR_DETAIL_ZONE(zone, name, color, category, flags) ((void)0)
 #define VISOR_ZONE_BEGIN_DYNAMIC(zone, name) ((void)0)
+#define VISOR_DETAIL_VALUE(call, otherwise) (otherwise)
+#define VISOR_DETAIL_AT_SITE(name, call) ((void)0)
 #define VISOR_STAY_DORMANT() struct VisorSite
 
 #endif
@@ -199,8 +318,15 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
 #define VISOR_ZONE_VALUE(zone, value) VISOR_DETAIL_CALL(visor_zone_value(zone, value))
 #define VISOR_ZONE_COLOR(zone, color) VISOR_DETAIL_CALL(visor_zone_color(zone, color))
 #define VISOR_SET_CATEGORIES(mask) VISOR_DETAIL_CALL(visor_set_categories(mask))
+#define VISOR_ZONE_BUDGET(name, ms) VISOR_DETAIL_CALL(visor_zone_budget(name, ms))
 
 #define VISOR_SAVE(path) VISOR_DETAIL_CALL((void)visor_save(path))
+#define VISOR_PAUSE() VISOR_DETAIL_CALL(visor_pause())
+#define VISOR_RESUME() VISOR_DETAIL_CALL(visor_resume())
+#define VISOR_HITCH() VISOR_DETAIL_CALL(visor_hitch())
+#define VISOR_BOOKMARK(text) VISOR_DETAIL_CALL(visor_bookmark(text))
+#define VISOR_TAG(name, value) VISOR_DETAIL_CALL(visor_tag(name, value))
+#define VISOR_ON_SAVED(callback, user) VISOR_DETAIL_CALL(visor_on_saved(callback, user))
 
 #define VISOR_THREAD_NAME(name) VISOR_DETAIL_CALL(visor_thread_name(name))
 #define VISOR_FIBER_ENTER(fiber, name) VISOR_DETAIL_CALL(visor_fiber_enter(fiber, name))
@@ -214,5 +340,44 @@ VISOR_API void visor_messagef(VisorSeverity severity, const char* format, ...) V
 #define VISOR_PLOT(name, value) VISOR_DETAIL_CALL(visor_plot(name, value))
 #define VISOR_MESSAGE(severity, text) VISOR_DETAIL_CALL(visor_message(severity, text, VISOR_TERMINATED))
 #define VISOR_MESSAGEF(severity, ...) VISOR_DETAIL_CALL(visor_messagef(severity, __VA_ARGS__))
+#define VISOR_FRAME_IMAGE(top_row, width, height, pitch, frames_ago) \
+    VISOR_DETAIL_CALL(visor_frame_image(top_row, width, height, pitch, frames_ago))
+
+/* Below, the name of a lock, a pool, a span or a flow is a constant. */
+#define VISOR_LOCK_WAITING(name, lock, shared) VISOR_DETAIL_AT_SITE(name, visor_lock_waiting(&visor_site, lock, shared))
+#define VISOR_LOCK_ACQUIRED(name, lock, shared) \
+    VISOR_DETAIL_AT_SITE(name, visor_lock_acquired(&visor_site, lock, shared))
+#define VISOR_LOCK_GAVE_UP(lock) VISOR_DETAIL_CALL(visor_lock_gave_up(lock))
+#define VISOR_LOCK_RELEASING(lock) VISOR_DETAIL_CALL(visor_lock_releasing(lock))
+
+/* `address` is a pointer, or a number such as an offset into GPU memory. */
+#define VISOR_ALLOC(address, size) VISOR_DETAIL_CALL(visor_alloc(NULL, (uintptr_t)(address), size))
+#define VISOR_FREE(address) VISOR_DETAIL_CALL(visor_free(NULL, (uintptr_t)(address)))
+#define VISOR_ALLOC_IN(pool, address, size) \
+    VISOR_DETAIL_AT_SITE(pool, visor_alloc(&visor_site, (uintptr_t)(address), size))
+#define VISOR_FREE_IN(pool, address) VISOR_DETAIL_AT_SITE(pool, visor_free(&visor_site, (uintptr_t)(address)))
+#define VISOR_DISCARD(pool) VISOR_DETAIL_AT_SITE(pool, visor_discard(&visor_site))
+
+/* `span` and `section` are the game's variables, which BEGIN sets. */
+#define VISOR_SPAN_BEGIN(span, name, text) VISOR_DETAIL_AT_SITE(name, (span) = visor_span_begin(&visor_site, text))
+#define VISOR_SPAN_END(span) VISOR_DETAIL_VALUE(visor_span_end(span), (void)sizeof(span))
+#define VISOR_SECTION_BEGIN(section, category, label) \
+    VISOR_DETAIL_CALL((void)((section) = visor_section_begin(category, label)))
+#define VISOR_SECTION_END(section) VISOR_DETAIL_VALUE(visor_section_end(section), (void)sizeof(section))
+
+/* A job or a group is a number or a pointer. */
+#define VISOR_FLOW_SUBMIT(name, job, group) \
+    VISOR_DETAIL_AT_SITE(name, visor_flow_submit(&visor_site, (uint64_t)(job), (uint64_t)(group)))
+#define VISOR_FLOW_BEGIN(job) VISOR_DETAIL_CALL(visor_flow_begin((uint64_t)(job)))
+#define VISOR_FLOW_END(job) VISOR_DETAIL_CALL(visor_flow_end((uint64_t)(job)))
+#define VISOR_FLOW_AWAIT(job_or_group) VISOR_DETAIL_CALL(visor_flow_await((uint64_t)(job_or_group)))
+
+/* Without VISOR_ENABLE these are `initial`, or false. */
+#define VISOR_PARAMETER_INT(name, initial, least, most) \
+    VISOR_DETAIL_VALUE(visor_parameter_int(name, initial, least, most), initial)
+#define VISOR_PARAMETER_BOOL(name, initial) VISOR_DETAIL_VALUE(visor_parameter_bool(name, initial), initial)
+#define VISOR_PARAMETER_TRIGGER(name) VISOR_DETAIL_VALUE(visor_parameter_trigger(name), false)
+#define VISOR_FRAME_STATS(stats) VISOR_DETAIL_VALUE(visor_frame_stats(stats, sizeof *(stats)), false)
+#define VISOR_ZONE_STATS(name, stats) VISOR_DETAIL_VALUE(visor_zone_stats(name, stats, sizeof *(stats)), false)
 
 #endif

@@ -1,4 +1,4 @@
-// Visor's C++ interface: all of visor.h, and zones that end with their scope. Needs C++17.
+// Visor's C++ interface: all of visor.h, markup that ends with its scope, and locks that mark themselves. Needs C++17.
 #pragma once
 
 #include "visor.h"
@@ -6,6 +6,8 @@
 #ifdef VISOR_ENABLE
 
 #include <string_view>
+
+#include "detail/lockable.hpp"
 
 namespace visor::detail {
 
@@ -40,6 +42,24 @@ inline VisorZone begin_dynamic(const char* name, std::string_view function, std:
     return begin_dynamic(std::string_view(name != nullptr ? name : ""), function, file, line);
 }
 
+// Ends a section or a flow.
+template <void (*End)(uint64_t)>
+class Scoped {
+public:
+    explicit Scoped(uint64_t id) noexcept : id_(id) {}
+    Scoped(const Scoped&) = delete;
+    Scoped& operator=(const Scoped&) = delete;
+    ~Scoped() { End(id_); }
+
+private:
+    uint64_t id_;
+};
+
+inline uint64_t begin_flow(uint64_t job) noexcept {
+    visor_flow_begin(job);
+    return job;
+}
+
 }  // namespace visor::detail
 
 #define VISOR_DETAIL_SCOPE(zone, name, color, category, flags)                             \
@@ -50,8 +70,31 @@ inline VisorZone begin_dynamic(const char* name, std::string_view function, std:
 #define VISOR_ZONE_DYNAMIC(zone, name) \
     const ::visor::detail::ScopedZone zone(::visor::detail::begin_dynamic(name, __func__, __FILE__, __LINE__))
 
+#define VISOR_SECTION(category, label)                                                    \
+    const ::visor::detail::Scoped<visor_section_end> VISOR_DETAIL_JOIN(visor_section_at_, \
+                                                                       __LINE__)(visor_section_begin(category, label))
+// The job runs from here to the end of the scope.
+#define VISOR_FLOW(job)                                              \
+    const ::visor::detail::Scoped<visor_flow_end> VISOR_DETAIL_JOIN( \
+        visor_flow_at_, __LINE__)(::visor::detail::begin_flow((uint64_t)(job)))
+
+// The type of a VISOR_LOCKABLE, for a reference to one.
+#define VISOR_LOCKABLE_TYPE(Mutex) ::visor::detail::Lockable<Mutex>
+// Declares `variable`, a member or not, which has the calls of `Mutex` and records them. `name` is a constant.
+#define VISOR_LOCKABLE(Mutex, variable, name)                                   \
+    VISOR_LOCKABLE_TYPE(Mutex) variable {                                       \
+        [] {                                                                    \
+            static VisorSite site = {name, "", __FILE__, __LINE__, 0, 0, 0, 0}; \
+            return &site;                                                       \
+        }                                                                       \
+    }
+
 #else
 
+#define VISOR_SECTION(category, label) ((void)0)
+#define VISOR_FLOW(job) ((void)0)
+#define VISOR_LOCKABLE_TYPE(Mutex) Mutex
+#define VISOR_LOCKABLE(Mutex, variable, name) Mutex variable
 #define VISOR_DETAIL_SCOPE(zone, name, color, category, flags) ((void)0)
 #define VISOR_ZONE_DYNAMIC(zone, name) ((void)0)
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/track_layout.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "overlay/views/format.hpp"
 #include "worker/queries/frame_search.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 

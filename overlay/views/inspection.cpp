@@ -1,8 +1,8 @@
 #include "overlay/views/inspection.hpp"
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/time_axis.hpp"
 #include "worker/queries/recent.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <cmath>
 
-#include "overlay/views/format.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

@@ -1,8 +1,8 @@
 #include "overlay/views/live_status.hpp"
 
-#include "overlay/views/format.hpp"
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

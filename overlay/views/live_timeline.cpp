@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/track_drawing.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

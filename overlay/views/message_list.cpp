@@ -1,7 +1,7 @@
 #include "overlay/views/message_list.hpp"
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/time_axis.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

@@ -1,9 +1,9 @@
 #include "overlay/views/statistics_table.hpp"
 
 #include "overlay/views/canvas.hpp"
-#include "overlay/views/format.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "worker/queries/frame_work.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <imgui.h>
 
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
 

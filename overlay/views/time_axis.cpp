@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "overlay/views/format.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

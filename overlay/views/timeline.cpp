@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/selection_marks.hpp"
 #include "overlay/views/track_drawing.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

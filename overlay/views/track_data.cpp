@@ -2,10 +2,10 @@
 
 #include <unordered_map>
 
-#include "overlay/views/format.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "overlay/views/theme.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {
@@ -76,26 +76,26 @@ private:
         data_.gaps = merge_gaps(anywhere, resolution_);
     }
 
-    bool joins(const Bar& bar, const Span& span) const {
-        if (std::max(bar.longest, span.longest) >= resolution_ || bar.state != span.state) return false;
+    bool joins(const Bar& bar, const Strip& strip) const {
+        if (std::max(bar.longest, strip.longest) >= resolution_ || bar.state != strip.state) return false;
         // A spike keeps a bar of its own, so that it shows at any zoom.
-        const auto [shorter, longer] = std::minmax(bar.longest, span.longest);
+        const auto [shorter, longer] = std::minmax(bar.longest, strip.longest);
         if (longer >= resolution_ / 8 && longer / 8 > shorter) return false;
-        if (span.start - bar.end > resolution_ / 2) return false;
+        if (strip.start - bar.end > resolution_ / 2) return false;
         // By cells that are fixed in time, so that crowds do not shimmer as the view pans.
         const Time cell = crowd_cell * resolution_;
-        return span.start / cell == bar.start / cell;
+        return strip.start / cell == bar.start / cell;
     }
 
     std::vector<Bar> bars_of(const Lane& lane) {
         std::vector<Bar> bars;
-        for (const Span& span : lane) {
-            const Look look = look_of(span.site);
-            Bar bar{span.start, span.end,   span.busy,  span.longest, span.count,
-                    span.site,  look.label, look.color, span.state};
-            if (span.color != 0) bar.color = rgb(span.color);
-            if (span.name) bar.label = add_label(shown(*span.name));
-            if (bars.empty() || !joins(bars.back(), span)) {
+        for (const Strip& strip : lane) {
+            const Look look = look_of(strip.site);
+            Bar bar{strip.start, strip.end,  strip.busy, strip.longest, strip.count,
+                    strip.site,  look.label, look.color, strip.state};
+            if (strip.color != 0) bar.color = rgb(strip.color);
+            if (strip.name) bar.label = add_label(shown(*strip.name));
+            if (bars.empty() || !joins(bars.back(), strip)) {
                 bars.push_back(bar);
                 continue;
             }

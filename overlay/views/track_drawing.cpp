@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "overlay/views/format.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

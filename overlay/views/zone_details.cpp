@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "overlay/views/canvas.hpp"
-#include "overlay/views/format.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "worker/queries/zones.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

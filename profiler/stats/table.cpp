@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "overlay/views/format.hpp"
 #include "profiler/stats/report.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {

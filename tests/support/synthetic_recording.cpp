@@ -1,8 +1,6 @@
 #include "tests/support/synthetic_recording.hpp"
 
-#include "worker/blocks/block_builder.hpp"
 #include "worker/blocks/tables.hpp"
-#include "worker/history/history.hpp"
 
 namespace visor {
 
@@ -78,6 +76,14 @@ void SyntheticRecording::add(const Message& message) {
 
 void SyntheticRecording::add(const Gap& gap) {
     state_->builder.add(gap);
+}
+
+BlockBuilder& SyntheticRecording::builder() {
+    return state_->builder;
+}
+
+History& SyntheticRecording::history() {
+    return state_->history;
 }
 
 void SyntheticRecording::seal() {

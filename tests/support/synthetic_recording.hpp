@@ -4,7 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "worker/history/snapshot_source.hpp"
+#include "worker/blocks/block_builder.hpp"
+#include "worker/history/history.hpp"
 
 namespace visor {
 
@@ -33,6 +34,10 @@ public:
     void add(SiteId plot, const PlotPoint& point);
     void add(const Message& message);
     void add(const Gap& gap);
+
+    // For the other kinds of record, for lists, and for pins.
+    BlockBuilder& builder();
+    History& history();
 
     // Seals the blocks that are being filled, as the collector does every second.
     void seal();

@@ -85,11 +85,11 @@ Block::Block(Bytes stored) : header_(BlockHeader::parse(stored)), stored_(std::m
 }
 
 bool is_table(BlockType type) {
-    return type >= BlockType::info && type <= BlockType::end;
+    return type >= BlockType::info && type <= BlockType::list;
 }
 
 bool is_events(BlockType type) {
-    return type >= BlockType::zones && type <= BlockType::gaps;
+    return type >= BlockType::zones && type <= BlockType::checkpoints;
 }
 
 }  // namespace visor

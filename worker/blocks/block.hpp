@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
 
@@ -28,6 +28,7 @@ enum class BlockType : std::uint16_t {
     gpu_context,
     extent,
     end,
+    list,  // its stream is the type of its records
     // Events.
     zones = 32,
     gpu_zones,
@@ -35,9 +36,29 @@ enum class BlockType : std::uint16_t {
     plot,
     messages,
     gaps,
+    locks,
+    memory,
+    spans,
+    flows,
+    awaits,
+    fiber_runs,
+    sections,
+    pauses,
+    bookmarks,
+    images,
+    hitches,
+    checkpoints,  // of memory, with records of that kind
+    // Records that come only in lists.
+    host = 64,
+    tags,
+    parameters,
+    budgets,
+    pools,
+    incidents,
+    pins,
 };
 
-// The blocks of one type for one track, GPU context, frame set or plot.
+// The blocks of one type for one track, GPU context, frame set, plot or pool.
 struct Series {
     BlockType type{};
     std::uint32_t stream = 0;

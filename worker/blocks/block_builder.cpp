@@ -60,15 +60,11 @@ void BlockBuilder::add(GpuContextId context, const GpuZone& zone) {
         std::ranges::find(entry.submitters, zone.submitted_on) == entry.submitters.end()) {
         entry.submitters.push_back(zone.submitted_on);
     }
-    add({BlockType::gpu_zones, raw(context)}, zone);
+    add(Series{BlockType::gpu_zones, raw(context)}, zone);
 }
 
-void BlockBuilder::add(Series series, Record record) {
-    const auto entry = records_.try_emplace(series, series).first;
-    entry->second.add(std::move(record));
-    if (!entry->second.full()) return;
-    emit_records(series, entry->second);
-    records_.erase(entry);
+void BlockBuilder::seal(Series series) {
+    if (const auto entry = records_.extract(series)) emit_records(series, entry.mapped());
 }
 
 void BlockBuilder::count_loss(TrackId track, TimeRange range, std::uint64_t events) {
@@ -113,7 +109,7 @@ void BlockBuilder::seal() {
     records_.clear();
 }
 
-void BlockBuilder::finish(Time now) {
+void BlockBuilder::seal_until(Time now) {
     for (auto& [id, open] : tracks_) {
         if (open.encoder.depth() > 0) open.encoder.seal(now);
     }

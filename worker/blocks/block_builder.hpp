@@ -28,19 +28,35 @@ public:
 
     void set_gpu_context(const GpuContextInfo& info);
 
-    void add(SiteId set, const Frame& frame) { add({BlockType::frames, raw(set)}, frame); }
     void add(GpuContextId context, const GpuZone& zone);
-    void add(SiteId plot, const PlotPoint& point) { add({BlockType::plot, raw(plot)}, point); }
-    void add(Message message) { add({BlockType::messages}, std::move(message)); }
-    void add(const Gap& gap) { add({BlockType::gaps}, gap); }
+    // For the kinds that have a series for each frame set, plot or pool.
+    template <typename Kind>
+    void add(SiteId stream, Kind record) {
+        add(Series{block_type_of<Kind>(), raw(stream)}, std::move(record));
+    }
+    // For the kinds that have one series.
+    template <typename Kind>
+    void add(Kind record) {
+        add(Series{block_type_of<Kind>()}, std::move(record));
+    }
+    template <typename Kind>
+    void add(Series series, Kind record) {
+        RecordEncoder& encoder = records_.try_emplace(series, series).first->second;
+        encoder.add(std::move(record));
+        if (encoder.full()) seal(series);
+    }
+    // Emits the series' block at once, if it has anything in it.
+    void seal(Series series);
+    // Emits a block that was made elsewhere, such as a list.
+    void emit(const BlockPtr& block) { context_.emit(block); }
 
     // For losses that may be many: those of a track become one gap at the next seal.
     void count_loss(TrackId track, TimeRange range, std::uint64_t events);
 
     // Emits every block that has anything in it.
     void seal();
-    // Emits the same, with open zones reaching to `now`. Nothing may be added afterwards.
-    void finish(Time now);
+    // Emits the same, with open zones reaching to `now`.
+    void seal_until(Time now);
     // Stand-ins for the blocks that are being filled, with open zones reaching to `now`.
     std::vector<BlockPtr> tails(Time now);
 
@@ -52,7 +68,6 @@ private:
         ZoneEncoder encoder;
     };
 
-    void add(Series series, Record record);
     void emit_records(Series series, const RecordEncoder& encoder);
     void emit_tables();
 

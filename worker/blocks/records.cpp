@@ -1,5 +1,7 @@
 #include "worker/blocks/records.hpp"
 
+#include "worker/blocks/image_codec.hpp"
+
 namespace visor {
 namespace {
 
@@ -12,21 +14,46 @@ struct Writing {
         out.number(static_cast<std::uint64_t>(value));
     }
     void time(Time value, Time near) { out.signed_number(value - near); }
+    void near(std::uint64_t value, std::uint64_t other) { out.signed_number(static_cast<std::int64_t>(value - other)); }
+    void integer(std::int32_t value) { out.signed_number(value); }
+    template <typename Item>
+    void count(const std::vector<Item>& items, std::size_t /*most*/) {
+        out.number(items.size());
+    }
+    void require(bool /*holds*/) {}
     void real(double value) { out.real(value); }
     void text(const std::string& value) { out.text(value); }
 };
+
+template <typename Value>
+constexpr std::uint64_t most_of = sizeof(Value) == 8 ? max_time : UINT32_MAX;
+template <>
+constexpr std::uint64_t most_of<bool> = 1;
+template <>
+constexpr std::uint64_t most_of<ZoneState> = raw(ZoneState::cut);
 
 struct Reading {
     ByteReader& in;
 
     template <typename Value>
-    void number(Value& value, std::uint64_t most = sizeof(Value) == 8 ? max_time : UINT32_MAX) {
+    void number(Value& value, std::uint64_t most = most_of<Value>) {
         value = in.as<Value>(most);
     }
     void time(Time& value, Time near) {
         const std::int64_t difference = in.signed_number();
         if (difference < -near || difference > max_time - near) ByteReader::out_of_range();
         value = near + difference;
+    }
+    void near(std::uint64_t& value, std::uint64_t other) {
+        value = other + static_cast<std::uint64_t>(in.signed_number());
+    }
+    void integer(std::int32_t& value) { value = static_cast<std::int32_t>(in.signed_number()); }
+    template <typename Item>
+    void count(std::vector<Item>& items, std::size_t most) {
+        items.resize(in.number(most));
+    }
+    void require(bool holds) {
+        if (!holds) throw FormatError("a record contradicts itself");
     }
     void real(double& value) { value = in.real(); }
     void text(std::string& value) { value = in.text(); }
@@ -72,28 +99,189 @@ void fields(auto io, Gap& gap, const Gap& previous) {
     io.number(gap.events);
 }
 
-}  // namespace
-
-void RecordEncoder::add(Record record) {
-    std::visit(
-        [this]<typename Kind>(Kind& next) {
-            if (count_++ == 0) previous_ = Kind{};
-            fields(Writing{column_}, next, std::get<Kind>(previous_));
-            const TimeRange range = range_of(next);
-            range_ = {std::min(range_.start, range.start), std::max(range_.end, range.end)};
-        },
-        record);
-    previous_ = std::move(record);
+void fields(auto io, LockUse& use, const LockUse& previous) {
+    io.time(use.start, previous.start);
+    io.time(use.acquired, use.start);
+    io.time(use.end, use.acquired);
+    io.require(use.start <= use.acquired && use.acquired <= use.end);
+    io.near(use.lock, previous.lock);
+    io.number(use.site);
+    io.number(use.track);
+    io.number(use.zone);
+    io.number(use.blocker);
+    io.number(use.blocker_zone);
+    io.number(use.shared);
+    io.number(use.obtained);
+    io.number(use.contended);
+    io.number(use.state);
 }
+
+void fields(auto io, MemoryEvent& event, const MemoryEvent& previous) {
+    Allocation& allocation = event.allocation;
+    io.time(event.time, previous.time);
+    io.number(event.kind, raw(MemoryEvent::Kind::live));
+    io.near(allocation.address, previous.allocation.address);
+    io.number(allocation.size);
+    io.time(allocation.allocated, event.time);
+    io.number(allocation.track);
+    io.number(allocation.zone);
+}
+
+void fields(auto io, Span& span, const Span& previous) {
+    io.time(span.start, previous.start);
+    io.time(span.end, span.start);
+    io.near(span.id, previous.id);
+    io.number(span.site);
+    io.number(span.began_on);
+    io.number(span.ended_on);
+    io.number(span.state);
+    io.text(span.text);
+}
+
+void fields(auto io, Flow& flow, const Flow& previous) {
+    io.time(flow.start, previous.start);
+    io.time(flow.began, flow.start);
+    io.time(flow.end, flow.began);
+    io.require(flow.start <= flow.began && flow.began <= flow.end);
+    io.near(flow.id, previous.id);
+    io.near(flow.group, previous.group);
+    io.number(flow.site);
+    io.number(flow.submitted_on);
+    io.number(flow.ran_on);
+    io.number(flow.state);
+}
+
+void fields(auto io, Await& await, const Await& previous) {
+    io.time(await.time, previous.time);
+    io.number(await.track);
+    io.near(await.id, previous.id);
+}
+
+void fields(auto io, FiberRun& run, const FiberRun& previous) {
+    io.time(run.start, previous.start);
+    io.time(run.end, run.start);
+    io.number(run.fiber);
+    io.number(run.thread);
+    io.number(run.state);
+}
+
+void fields(auto io, Section& section, const Section& previous) {
+    io.time(section.start, previous.start);
+    io.time(section.end, section.start);
+    io.near(section.id, previous.id);
+    io.number(section.state);
+    io.text(section.category);
+    io.text(section.label);
+}
+
+void fields(auto io, Pause& pause, const Pause& previous) {
+    io.time(pause.start, previous.start);
+    io.time(pause.end, pause.start);
+    io.number(pause.state);
+}
+
+void fields(auto io, Bookmark& bookmark, const Bookmark& previous) {
+    io.time(bookmark.time, previous.time);
+    io.text(bookmark.text);
+    io.number(bookmark.asks_for_hitch);
+}
+
+void fields(auto io, FrameImage& image, const FrameImage& previous) {
+    io.time(image.time, previous.time);
+    io.number(image.width, FrameImage::max_side);
+    io.number(image.height, FrameImage::max_side);
+    io.text(image.bc1);
+    io.require(!image.bc1.empty() && image.bc1.size() == bc1_bytes(image.width, image.height));
+}
+
+void fields(auto io, Cause& cause) {
+    io.number(cause.kind, raw(Cause::Kind::other));
+    io.number(cause.site);
+    io.number(cause.route, raw(Cause::Route::job));
+    io.number(cause.route_site);
+    io.number(cause.track);
+    io.text(cause.place);
+    io.number(cause.time);
+    io.number(cause.typical);
+    io.number(cause.allocations);
+    io.number(cause.typical_allocations);
+}
+
+void fields(auto io, Hitch& hitch, const Hitch& previous) {
+    io.time(hitch.start, previous.start);
+    io.time(hitch.end, hitch.start);
+    io.number(hitch.set);
+    io.number(hitch.frame_number);
+    io.number(hitch.slow_frames);
+    io.number(hitch.on_gpu);
+    io.number(hitch.requested);
+    io.number(hitch.length);
+    io.number(hitch.typical);
+    io.count(hitch.causes, Hitch::max_causes);
+    for (Cause& cause : hitch.causes) {
+        fields(io, cause);
+    }
+}
+
+template <typename Pair>
+requires std::is_same_v<Pair, HostFact> || std::is_same_v<Pair, Tag>
+void fields(auto io, Pair& pair, const Pair& /*previous*/) {
+    io.text(pair.name);
+    io.text(pair.value);
+}
+
+void fields(auto io, Parameter& parameter, const Parameter& /*previous*/) {
+    io.text(parameter.name);
+    io.number(parameter.kind, raw(Parameter::Kind::trigger));
+    io.integer(parameter.value);
+    io.integer(parameter.least);
+    io.integer(parameter.most);
+    io.require(parameter.least <= parameter.value && parameter.value <= parameter.most);
+}
+
+void fields(auto io, ZoneBudget& budget, const ZoneBudget& /*previous*/) {
+    io.text(budget.name);
+    io.number(budget.limit_ns);
+}
+
+void fields(auto io, Pool& pool, const Pool& /*previous*/) {
+    io.number(pool.site);
+    io.number(pool.bytes, UINT64_MAX);
+    io.number(pool.allocations);
+    io.number(pool.peak_bytes, UINT64_MAX);
+    io.number(pool.in_doubt);
+}
+
+void fields(auto io, Incident& incident, const Incident& previous) {
+    io.time(incident.start, previous.start);
+    io.time(incident.end, incident.start);
+    io.number(incident.kind, raw(Incident::Kind::stall));
+    io.number(incident.track);
+    io.number(incident.signal);
+    io.text(incident.signal_name);
+    io.number(incident.address, UINT64_MAX);
+}
+
+void fields(auto io, TimeRange& range, const TimeRange& previous) {
+    io.time(range.start, previous.start);
+    io.time(range.end, range.start);
+}
+
+}  // namespace
 
 BlockPtr RecordEncoder::block(Compressor* compressor) const {
     ByteWriter out;
     write_column(out, column_.bytes(), Texture::repetitive, compressor);
-    return std::make_shared<const Block>(series_, range_, count_, out.bytes());
+    return std::make_shared<const Block>(series_, empty() ? TimeRange{} : range_, count_, out.bytes());
 }
 
 template <typename Kind>
-std::vector<Kind> decode_records(const Block& block) {
+void RecordCodec<Kind>::write(ByteWriter& out, Kind& record, const Kind& previous) {
+    fields(Writing{out}, record, previous);
+}
+
+template <typename Kind>
+std::vector<Kind> RecordCodec<Kind>::decode(const Block& block) {
     if (block.header().count > RecordEncoder::max_records) ByteReader::out_of_range();
     ByteReader payload(block.payload());
     const Bytes column = read_column(payload);
@@ -112,10 +300,28 @@ std::vector<Kind> decode_records(const Block& block) {
     return records;
 }
 
-template std::vector<Frame> decode_records(const Block&);
-template std::vector<GpuZone> decode_records(const Block&);
-template std::vector<PlotPoint> decode_records(const Block&);
-template std::vector<Message> decode_records(const Block&);
-template std::vector<Gap> decode_records(const Block&);
+template struct RecordCodec<GpuZone>;
+template struct RecordCodec<Frame>;
+template struct RecordCodec<PlotPoint>;
+template struct RecordCodec<Message>;
+template struct RecordCodec<Gap>;
+template struct RecordCodec<LockUse>;
+template struct RecordCodec<MemoryEvent>;
+template struct RecordCodec<Span>;
+template struct RecordCodec<Flow>;
+template struct RecordCodec<Await>;
+template struct RecordCodec<FiberRun>;
+template struct RecordCodec<Section>;
+template struct RecordCodec<Pause>;
+template struct RecordCodec<Bookmark>;
+template struct RecordCodec<FrameImage>;
+template struct RecordCodec<Hitch>;
+template struct RecordCodec<HostFact>;
+template struct RecordCodec<Tag>;
+template struct RecordCodec<Parameter>;
+template struct RecordCodec<ZoneBudget>;
+template struct RecordCodec<Pool>;
+template struct RecordCodec<Incident>;
+template struct RecordCodec<TimeRange>;
 
 }  // namespace visor

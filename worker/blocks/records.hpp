@@ -1,41 +1,83 @@
-// Blocks of frames, GPU zones, plot points, messages or gaps: each a list of records.
+// All blocks but the zones' and the tables': each is a list of records of one kind.
 #pragma once
 
 #include <variant>
 
 #include "worker/blocks/columns.hpp"
+#include "worker/model/activity.hpp"
+#include "worker/model/facts.hpp"
+#include "worker/model/hitch.hpp"
 
 namespace visor {
 
-// To add a kind: a BlockType, an entry here, and its range_of() and fields().
-using Record = std::variant<Frame, GpuZone, PlotPoint, Message, Gap>;
+// To add a kind: a BlockType, an entry here at the same place, and its fields() and RecordCodec in records.cpp.
+using Record = std::variant<GpuZone, Frame, PlotPoint, Message, Gap, LockUse, MemoryEvent, Span, Flow, Await, FiberRun,
+                            Section, Pause, Bookmark, FrameImage, Hitch,  // from here on, only in lists
+                            HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange>;
 
-template <typename Interval>
-TimeRange range_of(const Interval& record) {
-    return {record.start, record.end};
+template <typename Kind, std::size_t Index = 0>
+consteval BlockType block_type_of() {
+    constexpr std::size_t event_kinds = raw(BlockType::hitches) - raw(BlockType::zones);
+    if constexpr (!std::is_same_v<Kind, std::variant_alternative_t<Index, Record>>) {
+        return block_type_of<Kind, Index + 1>();
+    } else if constexpr (Index < event_kinds) {
+        return BlockType{raw(BlockType::gpu_zones) + Index};
+    } else {
+        return BlockType{raw(BlockType::host) + Index - event_kinds};
+    }
 }
-inline TimeRange range_of(const PlotPoint& point) {
-    return {point.time, point.time};
+static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<TimeRange>() == BlockType::pins);
+
+// The uses of locks are two series, since most questions concern only the few contended ones.
+constexpr Series quiet_locks{BlockType::locks, 0};
+constexpr Series contended_locks{BlockType::locks, 1};
+
+template <typename Kind>
+TimeRange range_of(const Kind& record) {
+    if constexpr (requires { record.start + record.end; }) {
+        return {record.start, record.end};
+    } else if constexpr (requires { record.time; }) {
+        return {record.time, record.time};
+    } else {
+        return {};
+    }
 }
-inline TimeRange range_of(const Message& message) {
-    return {message.time, message.time};
+
+template <typename Kind>
+struct RecordCodec {
+    // It changes neither record.
+    static void write(ByteWriter& out, Kind& record, const Kind& previous);
+    static std::vector<Kind> decode(const Block& block);
+};
+
+// In order of start.
+template <typename Kind>
+std::vector<Kind> decode_records(const Block& block) {
+    return RecordCodec<Kind>::decode(block);
 }
 
 // The block that one series is filling. Records may come in any order of time.
 class RecordEncoder {
 public:
+    static constexpr std::uint32_t max_records = 4096;
+
     explicit RecordEncoder(Series series) : series_(series) {}
 
-    // All are of the series' kind. Times are from 0 to max_time.
-    void add(Record record);
+    // All are of one kind. Times are from 0 to max_time.
+    template <typename Kind>
+    void add(Kind record) {
+        Kind& previous = count_++ == 0 ? previous_.emplace<Kind>() : std::get<Kind>(previous_);
+        RecordCodec<Kind>::write(column_, record, previous);
+        const TimeRange range = range_of(record);
+        range_ = {std::min(range_.start, range.start), std::max(range_.end, range.end)};
+        previous = std::move(record);
+    }
 
     bool empty() const { return count_ == 0; }
     bool full() const { return count_ == max_records || column_.size() >= full_bytes; }
     std::size_t memory_bytes() const { return sizeof *this + column_.capacity(); }
 
     BlockPtr block(Compressor* compressor) const;
-
-    static constexpr std::uint32_t max_records = 4096;
 
 private:
     static constexpr std::size_t full_bytes = std::size_t{128} << 10;
@@ -47,8 +89,20 @@ private:
     ByteWriter column_;
 };
 
-// In order of start.
+// Of up to max_records.
 template <typename Kind>
-std::vector<Kind> decode_records(const Block& block);
+BlockPtr encode_records(Series series, const std::vector<Kind>& records, Compressor* compressor = nullptr) {
+    RecordEncoder encoder(series);
+    for (const Kind& record : records) {
+        encoder.add(record);
+    }
+    return encoder.block(compressor);
+}
+
+// A list replaces the previous one of its kind. For a kind of event, it has those that are still open.
+template <typename Kind>
+BlockPtr encode_list(const std::vector<Kind>& records) {
+    return encode_records({BlockType::list, raw(block_type_of<Kind>())}, records);
+}
 
 }  // namespace visor

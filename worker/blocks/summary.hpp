@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
 

@@ -31,7 +31,7 @@ BlockPtr encode_sites(SiteId first, std::span<const Site> sites, Compressor& com
         column.text(site.file);
         column.number(site.line);
         column.number(site.color);
-        column.number(site.waiting ? 1 : 0);
+        column.number((site.waiting ? 1 : 0) | raw(site.unit) << 1);
     }
     ByteWriter out;
     write_column(out, column.bytes(), Texture::repetitive, &compressor);
@@ -45,8 +45,10 @@ std::vector<Site> decode_sites(const Block& block) {
     ByteReader in(column);
     std::vector<Site> sites(block.header().count);
     for (Site& site : sites) {
-        site = {
-            in.text(), in.text(), in.text(), in.as<std::uint32_t>(), in.as<std::uint32_t>(), (in.number() & 1) != 0};
+        site = {in.text(), in.text(), in.text(), in.as<std::uint32_t>(), in.as<std::uint32_t>()};
+        const std::uint64_t flags = in.number();
+        site.waiting = (flags & 1) != 0;
+        site.unit = (flags & 2) != 0 ? Unit::bytes : (flags & 4) != 0 ? Unit::percent : Unit::none;
     }
     return sites;
 }

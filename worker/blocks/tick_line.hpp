@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/events.hpp"
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
 

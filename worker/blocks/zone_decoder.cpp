@@ -11,6 +11,47 @@ std::uint32_t widen(std::uint32_t first, ByteReader& low_bytes) {
     return first < one_byte_limit ? first : one_byte_limit + ((first - one_byte_limit) << 8 | low_bytes.byte());
 }
 
+// The columns of a block, an event at a time.
+class Events {
+public:
+    Events(ByteReader payload, TimeRange range)
+        : depth_at_start(payload.as<std::uint32_t>(max_zone_depth)),
+          time(range.start),
+          end_(range.end),
+          columns_{read_column(payload), read_column(payload), read_column(payload), read_column(payload)},
+          tags_(columns_[0]),
+          steps_(columns_[1]),
+          low_steps_(columns_[2]),
+          extras_(columns_[3]) {
+        if (columns_[1].size() > zone_format::max_events) ByteReader::out_of_range();
+    }
+
+    [[gnu::always_inline]] bool next() {
+        if (steps_.done()) return false;
+        const std::uint8_t first_byte = steps_.byte();
+        tag = widen(tags_.byte(), tags_);
+        step = first_byte == zone_format::long_step ? extras_.length() : widen(first_byte, low_steps_);
+        time += step;
+        if (time > end_) throw FormatError("a zone lies outside its block");
+        return true;
+    }
+
+    ByteReader& extras() { return extras_; }
+
+    const std::uint32_t depth_at_start;
+    std::uint32_t tag = 0;
+    Time step = 0;
+    Time time;
+
+private:
+    Time end_;
+    std::array<Bytes, 4> columns_;
+    ByteReader tags_;
+    ByteReader steps_;
+    ByteReader low_steps_;
+    ByteReader extras_;
+};
+
 }  // namespace
 
 ZoneDecoder::ZoneDecoder(const Block& block)
@@ -19,7 +60,7 @@ ZoneDecoder::ZoneDecoder(const Block& block)
       edges_(rest_.section()),
       sites_(rest_.section()),
       summaries_(rest_.section()),
-      widest_span_(rest_.length()),
+      widest_strip_(rest_.length()),
       outline_(rest_.section()) {}
 
 std::vector<Zone> ZoneDecoder::edges() const {
@@ -49,23 +90,18 @@ bool ZoneDecoder::read_summaries(const std::function<void(SiteId, const Summary&
     return true;
 }
 
-std::vector<OutlineSpan> ZoneDecoder::outline(Time limit) const {
-    std::vector<OutlineSpan> spans;
-    for (ByteReader in(outline_); widest_span_ < limit && !in.done();) {
-        spans.push_back(zone_format::read_outline_span(in, range_));
+std::vector<OutlineStrip> ZoneDecoder::outline(Time limit) const {
+    std::vector<OutlineStrip> strips;
+    for (ByteReader in(outline_); widest_strip_ < limit && !in.done();) {
+        strips.push_back(zone_format::read_outline_strip(in, range_));
     }
-    return spans;
+    return strips;
 }
 
 void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit) const {
     const std::vector<SiteId> site_list = sites();
-    ByteReader payload = rest_;
-    auto inherited = payload.as<std::uint32_t>(max_zone_depth);
-    const std::array columns{read_column(payload), read_column(payload), read_column(payload), read_column(payload)};
-    ByteReader tags(columns[0]);
-    ByteReader low_steps(columns[2]);
-    ByteReader extras(columns[3]);
-    if (columns[1].size() > zone_format::max_events) ByteReader::out_of_range();
+    Events events(rest_, range_);
+    std::uint32_t inherited = events.depth_at_start;
 
     struct Open {
         SiteId site;
@@ -75,20 +111,16 @@ void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit
     std::array<Open, max_zone_depth + 1> stack;
     stack[0] = {};
     std::uint32_t open = 0;
-    Time time = range_.start;
     Zone zone;
-    for (const std::uint8_t first_byte : columns[1]) {
-        const std::uint32_t tag = widen(tags.byte(), tags);
-        const Time step = first_byte == zone_format::long_step ? extras.length() : widen(first_byte, low_steps);
-        time += step;
-        if (time > range_.end) throw FormatError("a zone lies outside its block");
-
+    while (events.next()) {
+        const std::uint32_t tag = events.tag;
+        const Time time = events.time;
         if (tag >= zone_format::first_site) {
             const std::uint32_t place = tag - zone_format::first_site;
             if (place >= site_list.size() || inherited + open == max_zone_depth) ByteReader::out_of_range();
             stack[++open] = {site_list[place], time, 0};
         } else if (tag == zone_format::exclusion) {
-            stack[open].not_self += extras.length(step);
+            stack[open].not_self += events.extras().length(events.step);
         } else if (open == 0) {
             if (inherited-- == 0) throw FormatError("a block ends a zone that never began");
         } else {
@@ -100,11 +132,38 @@ void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit
             zone.self = time - ended.start - ended.not_self;
             zone.depth = inherited + open;
             zone.state = tag == zone_format::cut_end ? ZoneState::cut : ZoneState::whole;
-            if (tag != zone_format::end) zone.annotation = zone_format::read_annotation(extras);
+            if (tag != zone_format::end) zone.annotation = zone_format::read_annotation(events.extras());
             visit(zone);
             if (tag != zone_format::end) zone.annotation = {};
         }
     }
+}
+
+void ZoneDecoder::read_stretches(const StretchVisitor& visit) const {
+    const std::vector<SiteId> site_list = sites();
+    Events events(rest_, range_);
+    std::vector<SiteId> stack(events.depth_at_start + 1);
+    // At each depth, the zone that was open at the start is listed first.
+    const std::vector<Zone> listed = edges();
+    for (auto edge = listed.rbegin(); edge != listed.rend(); ++edge) {
+        if (edge->depth < events.depth_at_start) stack[edge->depth + 1] = edge->site;
+    }
+    while (events.next()) {
+        const std::uint32_t tag = events.tag;
+        const Time own_until = events.time - (tag == zone_format::exclusion ? events.extras().length(events.step) : 0);
+        visit(stack.back(), {events.time - events.step, own_until}, false);
+        if (tag >= zone_format::first_site) {
+            if (tag - zone_format::first_site >= site_list.size()) ByteReader::out_of_range();
+            stack.push_back(site_list[tag - zone_format::first_site]);
+        } else if (tag == zone_format::exclusion) {
+            visit(stack.back(), {own_until, events.time}, true);
+        } else {
+            if (stack.size() == 1) throw FormatError("a block ends a zone that never began");
+            stack.pop_back();
+            if (tag != zone_format::end) zone_format::read_annotation(events.extras());
+        }
+    }
+    visit(stack.back(), {events.time, range_.end}, false);
 }
 
 }  // namespace visor

@@ -59,7 +59,7 @@ inline Time ZoneEncoder::count_inner_zone(OpenZone& zone, Time end, SiteTotals& 
     const Time length = end - zone.start;
     const Time self = length - zone.not_self;
     totals.summary.add(length, self);
-    OutlineSpan& outline = zone.outline;
+    OutlineStrip& outline = zone.outline;
     if (length > outline.longest) {
         if (outline.count == 0) outline.start = zone.start;
         outline.longest = length;
@@ -235,12 +235,12 @@ void ZoneEncoder::exclude(TimeRange range) {
 
 void ZoneEncoder::close_slice() {
     for (std::uint32_t depth = 0; depth + 1 < stack_.size(); ++depth) {
-        OutlineSpan& span = stack_[depth + 1].outline;
-        if (span.count == 0) continue;
-        span.depth = depth;
-        zone_format::write(outline_, span, start_);
-        widest_span_ = std::max(widest_span_, span.end - span.start);
-        span = {};
+        OutlineStrip& strip = stack_[depth + 1].outline;
+        if (strip.count == 0) continue;
+        strip.depth = depth;
+        zone_format::write(outline_, strip, start_);
+        widest_strip_ = std::max(widest_strip_, strip.end - strip.start);
+        strip = {};
     }
 }
 
@@ -287,7 +287,7 @@ BlockPtr ZoneEncoder::block(Time until, Compressor* compressor) const {
 
     // A tail's last slice is still open, and an outline cannot say that a zone is cut.
     const bool outlined = compressor != nullptr && events_ >= least_events_for_outline && !has_cut_zones_;
-    out.number(outlined ? widest_span_ : 0);
+    out.number(outlined ? widest_strip_ : 0);
     out.section(outlined ? outline_.bytes() : ByteSpan());
 
     out.number(depth_at_start_);
@@ -307,7 +307,7 @@ void ZoneEncoder::seal(Time until) {
     depth_at_start_ = inherited_ = depth_;
     whole_edges_ = 0;
     has_cut_zones_ = false;
-    widest_span_ = 0;
+    widest_strip_ = 0;
     sites_.clear();
     std::ranges::fill(slots_, Slot{});
     totals_.clear();

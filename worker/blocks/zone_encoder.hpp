@@ -56,7 +56,7 @@ private:
         Time start = 0;
         Time not_self = 0;
         SiteId site{};
-        OutlineSpan outline;  // of this depth; it outlasts the zone
+        OutlineStrip outline;  // of this depth; it outlasts the zone
     };
     struct Slot {
         std::uint32_t begin_code = 0;  // 0 if free
@@ -94,7 +94,7 @@ private:
     std::uint32_t inherited_ = 0;  // how many of the zones open at its start still are
     std::uint32_t whole_edges_ = 0;
     bool has_cut_zones_ = false;
-    Time widest_span_ = 0;
+    Time widest_strip_ = 0;
     std::vector<SiteId> sites_;
     std::vector<Slot> slots_;  // open addressing, at most half full
     std::vector<SiteTotals> totals_;

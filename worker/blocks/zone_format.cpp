@@ -74,23 +74,23 @@ Zone read_edge(ByteReader& in, TimeRange range) {
     return edge;
 }
 
-void write(ByteWriter& out, const OutlineSpan& span, Time block_start) {
-    out.number(span.depth);
-    out.number(span.count);
-    out.number(raw(span.site));
-    out.number(span.start - block_start);
-    out.number(span.end - span.start);
-    out.number(span.busy);
-    out.number(span.longest);
+void write(ByteWriter& out, const OutlineStrip& strip, Time block_start) {
+    out.number(strip.depth);
+    out.number(strip.count);
+    out.number(raw(strip.site));
+    out.number(strip.start - block_start);
+    out.number(strip.end - strip.start);
+    out.number(strip.busy);
+    out.number(strip.longest);
 }
 
-OutlineSpan read_outline_span(ByteReader& in, TimeRange range) {
-    OutlineSpan span{in.as<std::uint32_t>(max_zone_depth - 1), in.as<std::uint32_t>(max_events), in.as<SiteId>()};
-    span.start = range.start + in.length(range.length());
-    span.end = span.start + in.length(range.end - span.start);
-    span.busy = in.length(span.end - span.start);
-    span.longest = in.length(span.busy);
-    return span;
+OutlineStrip read_outline_strip(ByteReader& in, TimeRange range) {
+    OutlineStrip strip{in.as<std::uint32_t>(max_zone_depth - 1), in.as<std::uint32_t>(max_events), in.as<SiteId>()};
+    strip.start = range.start + in.length(range.length());
+    strip.end = strip.start + in.length(range.end - strip.start);
+    strip.busy = in.length(strip.end - strip.start);
+    strip.longest = in.length(strip.busy);
+    return strip;
 }
 
 }  // namespace visor::zone_format

@@ -12,7 +12,7 @@ namespace visor {
 constexpr std::uint32_t max_zone_depth = 512;
 
 // The inner zones of one depth that end within one slice of a block's events.
-struct OutlineSpan {
+struct OutlineStrip {
     std::uint32_t depth = 0;
     std::uint32_t count = 0;
     SiteId site{};  // of the longest
@@ -45,8 +45,8 @@ Summary read_summary(ByteReader& in);
 // Their times are relative to their block's `range`.
 void write(ByteWriter& out, const Zone& edge, Time block_start);
 Zone read_edge(ByteReader& in, TimeRange range);
-void write(ByteWriter& out, const OutlineSpan& span, Time block_start);
-OutlineSpan read_outline_span(ByteReader& in, TimeRange range);
+void write(ByteWriter& out, const OutlineStrip& strip, Time block_start);
+OutlineStrip read_outline_strip(ByteReader& in, TimeRange range);
 
 }  // namespace zone_format
 }  // namespace visor

@@ -90,7 +90,7 @@ void Collector::finish() {
     for (ThreadReader& reader : readers_) {
         reader.finish();
     }
-    all_.builder.finish(now());
+    all_.builder.seal_until(now());
 }
 
 }  // namespace visor

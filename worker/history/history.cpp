@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "worker/history/newest_part.hpp"
+
 namespace visor {
 namespace {
 
@@ -9,27 +11,10 @@ namespace {
 constexpr std::size_t site_entry_bytes = 400;
 constexpr std::size_t track_entry_bytes = 512;
 
-// The latest time such that the blocks which end after it fit in `limit`, or -1 if all do.
-Time horizon_for(const Snapshot& snapshot, std::size_t limit) {
-    std::vector<std::pair<Time, std::size_t>> ends;
-    std::size_t bytes = 0;
-    for (const auto& [series, blocks] : snapshot.series) {
-        for (std::size_t index = 0; index < blocks.size(); ++index) {
-            bytes += ends.emplace_back(blocks[index]->range().end, blocks[index]->memory_bytes()).second;
-        }
-    }
-    if (bytes <= limit) return -1;
-    std::ranges::sort(ends);
-    for (const auto& [end, size] : ends) {
-        bytes -= size;
-        if (bytes <= limit) return end;
-    }
-    return -1;
-}
-
 }  // namespace
 
-History::History(std::size_t budget_bytes) : budget_(budget_bytes), published_(std::make_shared<const Snapshot>()) {}
+History::History(std::size_t budget_bytes)
+    : budget_(budget_bytes), archive_(budget_bytes), published_(std::make_shared<const Snapshot>()) {}
 
 SnapshotPtr History::latest() {
     wanted_.store(true, std::memory_order_relaxed);
@@ -38,24 +23,16 @@ SnapshotPtr History::latest() {
 }
 
 SnapshotPtr History::freeze() {
-    const auto lease = std::make_shared<Lease>(Lease{*latest()});
-    Snapshot& frozen = lease->snapshot;
-    lease->after = horizon_for(frozen, budget_ / 2);
-    frozen.range.start = std::max(frozen.range.start, lease->after);
-    for (auto& [series, blocks] : frozen.series) {
-        std::vector<BlockPtr> kept;
+    const auto lease = std::make_shared<Lease>(Lease{newest_part(*latest(), budget_ / 2)});
+    for (const auto& [series, blocks] : lease->snapshot.series) {
         for (std::size_t index = 0; index < blocks.size(); ++index) {
-            if (blocks[index]->range().end <= lease->after) continue;
-            kept.push_back(blocks[index]);
-            lease->last_serial = std::max(lease->last_serial, blocks[index]->serial());
+            lease->serials.push_back(blocks[index]->serial());
         }
-        blocks = {};
-        blocks.append(kept);
     }
-    std::erase_if(frozen.series, [](const auto& entry) { return entry.second.empty(); });
+    std::ranges::sort(lease->serials);
     const std::lock_guard lock(mutex_);
     lease_ = lease;
-    return {lease, &frozen};
+    return {lease, &lease->snapshot};
 }
 
 std::shared_ptr<History::Lease> History::current_lease() {
@@ -76,8 +53,12 @@ void History::count_table(const BlockPtr& block, std::size_t sites_before) {
 }
 
 std::size_t History::other_bytes(const Lease* lease) const {
+    std::size_t list_bytes = 0;
+    for (const auto& [type, list] : working_.lists) {
+        list_bytes += list->memory_bytes();
+    }
     return site_bytes_ + (working_.tracks.size() + working_.gpu_contexts.size()) * track_entry_bytes + builder_bytes_ +
-           tail_bytes_ + (lease != nullptr ? lease->evicted_bytes : 0);
+           tail_bytes_ + list_bytes + archive_.bytes() + (lease != nullptr ? lease->evicted_bytes : 0);
 }
 
 void History::add(const BlockPtr& block) {
@@ -86,6 +67,7 @@ void History::add(const BlockPtr& block) {
     if (is_events(block->series().type)) {
         oldest_first_.push_back(block);
         block_bytes_ += block->memory_bytes();
+        bytes_since_checkpoint_ += block->memory_bytes();
         if (block->series().type == BlockType::zones) zones_ += block->header().count;
     } else {
         count_table(block, sites_before);
@@ -102,17 +84,52 @@ void History::evict_oldest(Lease* lease) {
     oldest_first_.pop_front();
     block_bytes_ -= block->memory_bytes();
     if (block->series().type == BlockType::track) {
-        working_.tracks.erase(TrackId{block->series().stream});
-        return;
+        ended_tracks_.push_back(TrackId{block->series().stream});
+    } else {
+        const auto series = working_.series.find(block->series());
+        series->second.pop_front();
+        if (series->second.empty()) working_.series.erase(series);
+        working_.range.start = std::max(working_.range.start, block->range().end);
+        if (!archive_.take(block)) count_release(*block, lease);
     }
-    const auto series = working_.series.find(block->series());
-    series->second.pop_front();
-    if (series->second.empty()) working_.series.erase(series);
-    working_.range.start = std::max(working_.range.start, block->range().end);
-    evicted_since_publish_ += block->memory_bytes();
-    if (lease != nullptr && block->serial() <= lease->last_serial && block->range().end > lease->after) {
-        lease->evicted_bytes += block->memory_bytes();
+    follow_archive(lease);
+}
+
+void History::count_release(const Block& block, Lease* lease) {
+    evicted_since_publish_ += block.memory_bytes();
+    if (lease != nullptr && std::ranges::binary_search(lease->serials, block.serial())) {
+        lease->evicted_bytes += block.memory_bytes();
     }
+}
+
+void History::follow_archive(Lease* lease) {
+    const Archive::Changes changes = archive_.take_changes();
+    for (const BlockPtr& block : changes.released) {
+        count_release(*block, lease);
+    }
+    for (const Series series : changes.series) {
+        BlockList& blocks = working_.series[series];
+        blocks.set_prefix(archive_.blocks(series));
+        if (blocks.empty()) working_.series.erase(series);
+    }
+    std::erase_if(ended_tracks_, [this](TrackId track) {
+        if (working_.series.contains({BlockType::zones, raw(track)})) return false;
+        working_.tracks.erase(track);
+        return true;
+    });
+}
+
+void History::pin(TimeRange range, double severity) {
+    // Blocks that end at the very start may be gone, and so is nothing that follows it.
+    range.start = std::max(range.start, working_.range.start);
+    if (range.length() <= 0) return;
+    archive_.pin(range, severity);
+    follow_archive(current_lease().get());
+}
+
+bool History::needs_checkpoint() const {
+    const std::size_t taken = std::min(budget_, other_bytes(nullptr) + cache_bytes());
+    return bytes_since_checkpoint_ > std::clamp((budget_ - taken) / 3, budget_ / 24, budget_ / 5);
 }
 
 SnapshotPtr History::publish(std::span<const BlockPtr> tails, Time now, Overhead overhead) {
@@ -126,6 +143,10 @@ SnapshotPtr History::publish(std::span<const BlockPtr> tails, Time now, Overhead
         if (tail->series().type == BlockType::zones) overhead.zones += tail->header().count;
     }
     next->range.end = std::max(next->range.end, now);
+    next->pins = archive_.pins().ranges();
+    for (TimeRange& pin : next->pins) {
+        pin.end = std::max(pin.start, std::min(pin.end, next->range.end));
+    }
     overhead.history_bytes = block_bytes_ + other_bytes(current_lease().get());
     overhead.budget_bytes = budget_;
     next->overhead = overhead;

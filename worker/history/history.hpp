@@ -6,6 +6,7 @@
 #include <mutex>
 #include <span>
 
+#include "worker/history/archive.hpp"
 #include "worker/history/snapshot_source.hpp"
 
 namespace visor {
@@ -13,6 +14,8 @@ namespace visor {
 class History final : public SnapshotSource {
 public:
     explicit History(std::size_t budget_bytes);
+
+    std::size_t budget_bytes() const { return budget_; }
 
     SnapshotPtr latest() override;
     SnapshotPtr freeze() override;
@@ -22,8 +25,16 @@ public:
 
     // Evicts the oldest blocks to make room.
     void add(const BlockPtr& block);
-    // What the blocks that are being filled take of the budget.
+    // What the collector's tables and the blocks that are being filled take of the budget.
     void set_builder_bytes(std::size_t bytes) { builder_bytes_ = bytes; }
+
+    // Keeps what is left of `range` from eviction, for as long as Pins sees fit.
+    void pin(TimeRange range, double severity);
+
+    // Live allocations are known only while a checkpoint of them is retained, by a frozen view too.
+    bool needs_checkpoint() const;
+    // Call after adding one.
+    void note_checkpoint() { bytes_since_checkpoint_ = 0; }
 
     // Whether a reader has asked since the last publish().
     bool is_wanted() const { return wanted_.load(std::memory_order_relaxed); }
@@ -34,17 +45,17 @@ public:
     SnapshotPtr publish(std::span<const BlockPtr> tails, Time now, Overhead overhead);
 
 private:
-    // What a frozen snapshot holds: the blocks up to a serial that end after a time.
     struct Lease {
         Snapshot snapshot;
-        Time after = -1;
-        std::uint64_t last_serial = 0;
-        std::size_t evicted_bytes = 0;  // the collector's
+        std::vector<std::uint64_t> serials;  // of its blocks, in order
+        std::size_t evicted_bytes = 0;       // the collector's
     };
 
     void count_table(const BlockPtr& block, std::size_t sites_before);
     std::size_t other_bytes(const Lease* lease) const;
     void evict_oldest(Lease* lease);
+    void count_release(const Block& block, Lease* lease);
+    void follow_archive(Lease* lease);
     std::shared_ptr<Lease> current_lease();
 
     const std::size_t budget_;
@@ -52,6 +63,9 @@ private:
 
     Snapshot working_;
     std::deque<BlockPtr> oldest_first_;  // event blocks, and the last entry of each ended track
+    Archive archive_;
+    std::vector<TrackId> ended_tracks_;  // evicted, but for their pinned zones
+    std::size_t bytes_since_checkpoint_ = 0;
     std::size_t block_bytes_ = 0;
     std::size_t site_bytes_ = 0;
     std::size_t builder_bytes_ = 0;

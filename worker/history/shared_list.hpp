@@ -14,19 +14,20 @@ namespace visor {
 template <typename Item>
 class SharedList {
 public:
-    std::size_t size() const { return size_; }
-    bool empty() const { return size_ == 0; }
+    std::size_t size() const { return prefix_size_ + size_; }
+    bool empty() const { return size() == 0; }
 
     const Item& operator[](std::size_t index) const {
-        index += skipped_;
+        if (index < prefix_size_) return (*prefix_)[index];
+        index += skipped_ - prefix_size_;
         return (*pages_[index / page_size])[index % page_size];
     }
-    const Item& back() const { return (*this)[size_ - 1]; }
+    const Item& back() const { return (*this)[size() - 1]; }
 
     // The index of the first item for which `before` is false. All such items must be at the end.
     template <typename Predicate>
     std::size_t partition_point(Predicate before, std::size_t low = 0) const {
-        for (std::size_t high = size_; low < high;) {
+        for (std::size_t high = size(); low < high;) {
             const std::size_t middle = (low + high) / 2;
             if (before((*this)[middle])) {
                 low = middle + 1;
@@ -52,6 +53,24 @@ public:
     }
     void push_back(const Item& item) { append({&item, 1}); }
 
+    template <typename Predicate>
+    SharedList filtered(Predicate keep) const {
+        std::vector<Item> kept;
+        for (std::size_t index = 0; index < size(); ++index) {
+            if (keep((*this)[index])) kept.push_back((*this)[index]);
+        }
+        SharedList list;
+        list.append(kept);
+        return list;
+    }
+
+    // These come before all that was appended, in place of the previous prefix.
+    void set_prefix(std::vector<Item> items) {
+        prefix_size_ = items.size();
+        prefix_ = std::make_shared<const Page>(std::move(items));
+    }
+
+    // Removes the oldest that was appended.
     void pop_front() {
         --size_;
         if (++skipped_ == page_size) {
@@ -68,6 +87,8 @@ private:
     static constexpr std::size_t page_size = 64;
     using Page = std::vector<Item>;
 
+    std::shared_ptr<const Page> prefix_;
+    std::size_t prefix_size_ = 0;
     std::vector<std::shared_ptr<const Page>> pages_;
     std::size_t skipped_ = 0;
     std::size_t size_ = 0;

@@ -1,6 +1,7 @@
 #include "worker/history/snapshot.hpp"
 
 #include "client/site_table.hpp"
+#include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
 
 namespace visor {
@@ -24,6 +25,14 @@ void add_sites(SharedList<std::shared_ptr<const Site>>& sites, const Block& bloc
 }
 
 }  // namespace
+
+bool Snapshot::knows(TimeRange times) const {
+    // A pin may reach into `range`, and the two are then one stretch.
+    const auto covers = [&](TimeRange pin) {
+        return TimeRange{pin.start, pin.end >= range.start ? range.end : pin.end}.contains(times);
+    };
+    return range.contains(times) || std::ranges::any_of(pins, covers);
+}
 
 const Site& Snapshot::site(SiteId id) const {
     return raw(id) < sites.size() ? *sites[raw(id)] : blank<Site>();
@@ -67,9 +76,19 @@ void Snapshot::add(const BlockPtr& block) {
         case BlockType::gpu_context:
             gpu_contexts[GpuContextId{key.stream}] = decode_gpu_context(*block);
             break;
-        case BlockType::extent:
         case BlockType::end:
+            // The blocks of an excerpt reach past its end.
+            range.end = std::max(range.start, block->range().end);
+            [[fallthrough]];
+        case BlockType::extent:
             range.start = std::max(range.start, block->range().start);
+            break;
+        case BlockType::list:
+            if (key.stream == raw(BlockType::pins)) {
+                pins = decode_records<TimeRange>(*block);
+            } else if (key.stream <= UINT16_MAX) {
+                lists[static_cast<BlockType>(key.stream)] = block;
+            }
             break;
         default:
             BlockList& list = series[key];

@@ -6,7 +6,7 @@
 
 #include "worker/blocks/block.hpp"
 #include "worker/history/shared_list.hpp"
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
 
@@ -23,14 +23,19 @@ struct Overhead {
 
 struct Snapshot {
     RecordingInfo info;
-    TimeRange range;         // what is known in full; it starts after 0 if older detail was evicted
-    bool truncated = false;  // the file ended before the recording did
+    TimeRange range;              // what is known in full; it starts after 0 if older detail was evicted
+    std::vector<TimeRange> pins;  // around hitches, in order of start: known in full even before `range`
+    bool truncated = false;       // the file ended before the recording did
     Overhead overhead;
 
     SharedList<std::shared_ptr<const Site>> sites;
     std::map<TrackId, Track> tracks;
     std::map<GpuContextId, GpuContext> gpu_contexts;
     std::map<Series, BlockList> series;
+    std::map<BlockType, BlockPtr> lists;  // by the type of their records
+
+    // Whether all of `times` lies in `range`, or in one of the pins.
+    bool knows(TimeRange times) const;
 
     // Unknown ids give a nameless entry, so that a lookup cannot fail.
     const Site& site(SiteId id) const;

@@ -57,10 +57,43 @@ std::vector<SiteId> frame_sets(const Snapshot& snapshot) {
     return named_streams(snapshot, BlockType::frames);
 }
 
-std::vector<Frame> frames_in(const Snapshot& snapshot, SiteId set, TimeRange range) {
+std::vector<Frame> frame_times_in(const Snapshot& snapshot, SiteId set, TimeRange range) {
     std::vector<Frame> frames = records_in<Frame>(snapshot, {BlockType::frames, raw(set)}, range);
-    std::erase_if(frames, [&](const Frame& frame) { return !snapshot.range.contains(range_of(frame)); });
+    // A pinned frame is also among the thinned ones.
+    const auto identity = [](const Frame& frame) { return std::pair(frame.start, frame.number); };
+    frames.erase(std::ranges::unique(frames, {}, identity).begin(), frames.end());
     return frames;
+}
+
+std::vector<Frame> frames_in(const Snapshot& snapshot, SiteId set, TimeRange range) {
+    // So that hours of older frame times are not decoded.
+    const Time known_from = snapshot.pins.empty() ? max_time : snapshot.pins.front().start;
+    range.start = std::max(range.start, std::min(known_from, snapshot.range.start));
+    std::vector<Frame> frames = frame_times_in(snapshot, set, range);
+    std::erase_if(frames, [&](const Frame& frame) { return !snapshot.knows(range_of(frame)); });
+    return frames;
+}
+
+TimeRange run_range(const Snapshot& snapshot, SiteId set) {
+    const BlockList& blocks = snapshot.blocks({BlockType::frames, raw(set)});
+    return {std::min(snapshot.range.start, blocks.empty() ? max_time : blocks[0]->range().start), snapshot.range.end};
+}
+
+RunStatistics run_statistics(const Snapshot& snapshot, SiteId set) {
+    const TimeRange range = run_range(snapshot, set);
+    std::vector<Frame> frames = frame_times_in(snapshot, set, range);
+    if (frames.empty()) return {range};
+    RunStatistics run{range, frame_statistics(frames)};
+    const auto hole = std::adjacent_find(frames.rbegin(), frames.rend(), [](const Frame& later, const Frame& earlier) {
+        return later.number > earlier.number + 1;
+    });
+    if (hole == frames.rend()) return run;
+    const Time max = run.frames.max;
+    run.frames = frame_statistics({hole.base() - 1, frames.end()});
+    run.frames.count = frames.back().number - frames.front().number + 1;
+    run.frames.max = max;
+    run.estimated = true;
+    return run;
 }
 
 std::vector<Frame> latest_frames(const Snapshot& snapshot, SiteId set, std::size_t count) {
@@ -109,9 +142,9 @@ std::vector<FrameCost> frame_costs(const Snapshot& snapshot, std::span<const Fra
         const Frame& frame = frames[index];
         FrameCost& cost = costs.emplace_back(FrameCost{frame, std::max<Time>(0, frame.length() - frame.waited)});
         const auto may_add = [&](Time latest) { return latest <= frame.end && latest >= frame.start - gpu_idle_after; };
-        const bool complete =
+        cost.complete =
             snapshot.range.end - frame.end > longest_gpu_delay || std::ranges::none_of(latest_submits, may_add);
-        if (complete && !work[index].empty()) set_gpu_time(cost, work[index]);
+        if (cost.complete && !work[index].empty()) set_gpu_time(cost, work[index]);
     }
     return costs;
 }

@@ -5,7 +5,12 @@
 namespace visor {
 
 std::vector<Gap> gaps_in(const Snapshot& snapshot, TimeRange range) {
-    return records_in<Gap>(snapshot, {BlockType::gaps}, range);
+    std::vector<Gap> gaps = records_in<Gap>(snapshot, range);
+    for (const Pause& pause : intervals_in<Pause>(snapshot, range)) {
+        gaps.push_back({.start = pause.start, .end = pause.end, .paused = true});
+    }
+    std::ranges::stable_sort(gaps, {}, &Gap::start);
+    return gaps;
 }
 
 std::uint64_t dropped_events(const Snapshot& snapshot) {

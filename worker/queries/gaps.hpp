@@ -7,7 +7,7 @@
 
 namespace visor {
 
-// The gaps that overlap `range`, in order of start.
+// The gaps and pauses that overlap `range`, in order of start.
 std::vector<Gap> gaps_in(const Snapshot& snapshot, TimeRange range);
 
 std::uint64_t dropped_events(const Snapshot& snapshot);

@@ -13,45 +13,45 @@ int level_for(Time resolution) {
     return 63 - std::countl_zero(static_cast<std::uint64_t>(std::clamp<Time>(resolution, 1, max_time)));
 }
 
-// Cells of 2^level ns are fixed in time, so that spans do not shimmer as the view pans. Two spans
+// Cells of 2^level ns are fixed in time, so that strips do not shimmer as the view pans. Two strips
 // merge if both are narrower than a cell and they start in the same one.
-void append(Lanes& lanes, std::uint32_t depth, Span span, int level) {
+void append(Lanes& lanes, std::uint32_t depth, Strip strip, int level) {
     if (lanes.size() <= depth) lanes.resize(depth + 1);
     Lane& lane = lanes[depth];
-    if (lane.empty() || (span.longest | lane.back().longest) >> level != 0 ||
-        span.start >> level != lane.back().start >> level || span.state != lane.back().state) {
-        lane.push_back(std::move(span));
+    if (lane.empty() || (strip.longest | lane.back().longest) >> level != 0 ||
+        strip.start >> level != lane.back().start >> level || strip.state != lane.back().state) {
+        lane.push_back(std::move(strip));
         return;
     }
-    Span& merged = lane.back();
-    merged.end = std::max(merged.end, span.end);
-    merged.busy = Summary::wrapping_sum(merged.busy, span.busy);
-    merged.count += span.count;
-    if (span.longest > merged.longest) {
-        merged.longest = span.longest;
-        merged.site = span.site;
+    Strip& merged = lane.back();
+    merged.end = std::max(merged.end, strip.end);
+    merged.busy = Summary::wrapping_sum(merged.busy, strip.busy);
+    merged.count += strip.count;
+    if (strip.longest > merged.longest) {
+        merged.longest = strip.longest;
+        merged.site = strip.site;
     }
     merged.color = 0;
     merged.name.reset();
 }
 
-Span span_of(SiteId site, Time start, Time end) {
+Strip strip_of(SiteId site, Time start, Time end) {
     return {start, end, end - start, end - start, 1, site};
 }
 
 void append(Lanes& lanes, const Zone& zone, int level) {
-    Span span = span_of(zone.site, zone.start, zone.end);
-    span.color = zone.annotation.color;
-    span.state = zone.state;
-    if (!zone.annotation.name.empty()) span.name = std::make_shared<const std::string>(zone.annotation.name);
-    append(lanes, zone.depth, std::move(span), level);
+    Strip strip = strip_of(zone.site, zone.start, zone.end);
+    strip.color = zone.annotation.color;
+    strip.state = zone.state;
+    if (!zone.annotation.name.empty()) strip.name = std::make_shared<const std::string>(zone.annotation.name);
+    append(lanes, zone.depth, std::move(strip), level);
 }
 
 Lanes index_of(const Block& block, int level) {
     Lanes lanes;
     if (block.series().type == BlockType::gpu_zones) {
         for (const GpuZone& zone : lay_out_gpu_zones(block)) {
-            append(lanes, zone.depth, span_of(zone.site, zone.start, zone.end), level);
+            append(lanes, zone.depth, strip_of(zone.site, zone.start, zone.end), level);
         }
         return lanes;
     }
@@ -59,9 +59,9 @@ Lanes index_of(const Block& block, int level) {
     for (const Zone& edge : decoder.edges()) {
         if (edge.state != ZoneState::open) append(lanes, edge, level);
     }
-    const std::vector<OutlineSpan> outline = decoder.outline(Time{1} << level);
-    for (const OutlineSpan& span : outline) {
-        append(lanes, span.depth, {span.start, span.end, span.busy, span.longest, span.count, span.site}, level);
+    const std::vector<OutlineStrip> outline = decoder.outline(Time{1} << level);
+    for (const OutlineStrip& strip : outline) {
+        append(lanes, strip.depth, {strip.start, strip.end, strip.busy, strip.longest, strip.count, strip.site}, level);
     }
     if (outline.empty()) decoder.read_inner_zones([&](const Zone& zone) { append(lanes, zone, level); });
     return lanes;
@@ -73,9 +73,9 @@ std::size_t compact(Lanes& lanes) {
     std::size_t bytes = 3 * allocation_bytes;
     for (Lane& lane : lanes) {
         lane.shrink_to_fit();
-        bytes += allocation_bytes + lane.size() * sizeof(Span);
-        for (const Span& span : lane) {
-            if (span.name) bytes += allocation_bytes + span.name->size();
+        bytes += allocation_bytes + lane.size() * sizeof(Strip);
+        for (const Strip& strip : lane) {
+            if (strip.name) bytes += allocation_bytes + strip.name->size();
         }
     }
     return bytes;
@@ -84,9 +84,9 @@ std::size_t compact(Lanes& lanes) {
 void append_visible(Lanes& lanes, const Lanes& index, TimeRange range, int level) {
     for (std::uint32_t depth = 0; depth < index.size(); ++depth) {
         const Lane& lane = index[depth];
-        auto span = std::ranges::partition_point(lane, [&](const Span& early) { return early.end < range.start; });
-        for (; span != lane.end() && span->start <= range.end; ++span) {
-            append(lanes, depth, *span, level);
+        auto strip = std::ranges::partition_point(lane, [&](const Strip& early) { return early.end < range.start; });
+        for (; strip != lane.end() && strip->start <= range.end; ++strip) {
+            append(lanes, depth, *strip, level);
         }
     }
 }
@@ -160,7 +160,7 @@ Lanes gpu_lanes(const Snapshot& snapshot, LaneCache& cache, GpuContextId context
     }
     // Results can arrive out of order, and so end up in a later block.
     for (Lane& lane : lanes) {
-        if (!std::ranges::is_sorted(lane, {}, &Span::start)) std::ranges::stable_sort(lane, {}, &Span::start);
+        if (!std::ranges::is_sorted(lane, {}, &Strip::start)) std::ranges::stable_sort(lane, {}, &Strip::start);
     }
     return lanes;
 }

@@ -1,4 +1,4 @@
-// What to draw of a track: for each depth, no more spans than the pixels can show.
+// What to draw of a track: for each depth, no more strips than the pixels can show.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 namespace visor {
 
 // One zone, or several neighbours that are too narrow to tell apart.
-struct Span {
+struct Strip {
     Time start = 0;
     Time end = 0;
     Time busy = 0;     // the sum of its zones' lengths
@@ -22,7 +22,7 @@ struct Span {
     std::shared_ptr<const std::string> name;  // of a single zone whose annotation sets one
 };
 
-using Lane = std::vector<Span>;   // in order of time
+using Lane = std::vector<Strip>;  // in order of time
 using Lanes = std::vector<Lane>;  // by depth
 
 // Keeps the lane indexes of recently viewed blocks, within a byte budget. For one thread at a time.
@@ -43,7 +43,7 @@ private:
     std::unique_ptr<Entries> entries_;
 };
 
-// The spans that overlap `range`. Zones shorter than about `resolution`, which is typically two or
+// The strips that overlap `range`. Zones shorter than about `resolution`, which is typically two or
 // three pixels, are merged; one that is four times as long never is. The first look at a stretch of
 // history decodes blocks, which can take tens of milliseconds: call these off the render thread.
 // A cancelled call returns part of the answer.

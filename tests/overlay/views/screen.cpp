@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "overlay/views/format.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor::test {
 

@@ -1,8 +1,8 @@
 // A recording of a game whose every time is known, so that tests can tell what must be shown.
 #pragma once
 
-#include "overlay/views/format.hpp"
 #include "tests/support/synthetic_recording.hpp"
+#include "worker/wording/format.hpp"
 
 namespace visor::test {
 

@@ -154,15 +154,15 @@ TEST_P(RandomZones, HaveTheStatisticsOfThePlainList) {
     }
 }
 
-// The spans must be runs of consecutive zones that together have all those in the range.
-void check_lane(const Lane& spans, const std::vector<const Zone*>& zones, TimeRange range, Time resolution) {
+// The strips must be runs of consecutive zones that together have all those in the range.
+void check_lane(const Lane& strips, const std::vector<const Zone*>& zones, TimeRange range, Time resolution) {
     const auto first = std::ranges::find_if(zones, [&](const Zone* zone) { return zone->end >= range.start; });
-    auto next = spans.empty() ? first : std::ranges::lower_bound(zones, spans.front().start, {}, &Zone::start);
+    auto next = strips.empty() ? first : std::ranges::lower_bound(zones, strips.front().start, {}, &Zone::start);
     ASSERT_LE(next - first, 0);
-    for (const Span& span : spans) {
-        ASSERT_LE(span.count, zones.end() - next);
-        const std::span run(next, span.count);
-        next += span.count;
+    for (const Strip& strip : strips) {
+        ASSERT_LE(strip.count, zones.end() - next);
+        const std::span run(next, strip.count);
+        next += strip.count;
         const auto length = [](const Zone* zone) { return zone->end - zone->start; };
         const Zone* longest = *std::ranges::max_element(run, {}, length);
         Time busy = 0;
@@ -170,16 +170,16 @@ void check_lane(const Lane& spans, const std::vector<const Zone*>& zones, TimeRa
             busy += length(zone);
         }
         ASSERT_EQ(
-            std::tuple(span.start, span.end, span.busy, span.longest, span.site, span.state),
+            std::tuple(strip.start, strip.end, strip.busy, strip.longest, strip.site, strip.state),
             std::tuple(run.front()->start, run.back()->end, busy, length(longest), longest->site, longest->state));
-        ASSERT_TRUE(span.count == 1 || span.end - span.start <= 2 * resolution);
-        if (span.longest > resolution) {
-            ASSERT_EQ(span.count, 1U);
-            ASSERT_EQ(span.name ? *span.name : "", longest->annotation.name);
+        ASSERT_TRUE(strip.count == 1 || strip.end - strip.start <= 2 * resolution);
+        if (strip.longest > resolution) {
+            ASSERT_EQ(strip.count, 1U);
+            ASSERT_EQ(strip.name ? *strip.name : "", longest->annotation.name);
         }
     }
     ASSERT_TRUE(next == zones.end() || (*next)->start > range.end);
-    ASSERT_LE(std::ssize(spans), 4 * (range.length() / resolution + 3));
+    ASSERT_LE(std::ssize(strips), 4 * (range.length() / resolution + 3));
 }
 
 TEST_P(RandomZones, AreAllInTheLanesAtAnyZoom) {

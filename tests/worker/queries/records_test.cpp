@@ -100,8 +100,8 @@ TEST_F(Records, OverlappingGpuZonesGetLanesOfTheirOwnWithTheirChildrenBelow) {
     const SnapshotPtr snapshot = recording.publish();
     LaneCache cache(1 << 20);
     EXPECT_THAT(gpu_lanes(*snapshot, cache, graphics, always, 1),
-                ElementsAre(ElementsAre(Field(&Span::start, 100)), ElementsAre(Field(&Span::start, 150)),
-                            ElementsAre(Field(&Span::start, 300))));
+                ElementsAre(ElementsAre(Field(&Strip::start, 100)), ElementsAre(Field(&Strip::start, 150)),
+                            ElementsAre(Field(&Strip::start, 300))));
     EXPECT_EQ(gpu_zone_at(*snapshot, graphics, 1, 170).value().submitted_at, 2);
     EXPECT_EQ(gpu_zone_statistics(*snapshot, {100, 360}).at(0).summary.total, 150);
     const GpuContext& context = snapshot->gpu_contexts.at(graphics);

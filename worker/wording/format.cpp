@@ -1,4 +1,4 @@
-#include "overlay/views/format.hpp"
+#include "worker/wording/format.hpp"
 
 #include <cmath>
 
@@ -52,6 +52,17 @@ std::string format_count(std::uint64_t count) {
         text.insert(end - 3, 1, ',');
     }
     return text;
+}
+
+std::string format_bytes(std::uint64_t bytes) {
+    if (bytes < 1000) return fmt::format("{} B", bytes);
+    constexpr std::string_view prefixes = "KMGTPE";
+    double scaled = static_cast<double>(bytes) / 1024;
+    std::size_t prefix = 0;
+    for (; scaled >= 999.5; scaled /= 1024) {
+        ++prefix;
+    }
+    return fmt::format("{} {}B", format_number(scaled), prefixes[prefix]);
 }
 
 std::string format_count(std::uint64_t count, std::string_view noun) {

@@ -1,6 +1,7 @@
-// The things that a recording consists of, as plain values.
+// Times, tables, zones and frames: what every recording consists of, as plain values.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,6 +17,9 @@ namespace visor {
 // Nanoseconds since the recording began, or a length of time in nanoseconds.
 using Time = std::int64_t;
 
+constexpr Time millisecond = 1'000'000;
+constexpr Time one_second = 1'000'000'000;
+
 // Times stay within this, 73 years, so that sums and differences of two cannot overflow.
 constexpr Time max_time = Time{1} << 61;
 
@@ -28,6 +32,8 @@ struct TimeRange {
     bool contains(Time time) const { return start <= time && time <= end; }
     bool contains(TimeRange other) const { return start <= other.start && other.end <= end; }
     bool overlaps(TimeRange other) const { return start <= other.end && other.start <= end; }
+    // Its length is negative if the two do not overlap.
+    TimeRange within(TimeRange other) const { return {std::max(start, other.start), std::min(end, other.end)}; }
     bool operator==(const TimeRange&) const = default;
 };
 
@@ -38,6 +44,9 @@ struct RecordingInfo {
     Time frame_budget = 16'666'667;
 };
 
+// Of the plot that a site names. A memory pool's usage is the plot of its site.
+enum class Unit : std::uint8_t { none, bytes, percent };
+
 // All text is the game's own bytes, which need not be UTF-8. See printable().
 struct Site {
     std::string name;
@@ -46,6 +55,7 @@ struct Site {
     std::uint32_t line = 0;
     std::uint32_t color = 0;  // 0xRRGGBB, or 0 if the game chose none
     bool waiting = false;
+    Unit unit = Unit::none;
 };
 
 struct Track {
@@ -73,6 +83,7 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
 };
 
+// Also of a lock's use, a span, a flow or a section.
 enum class ZoneState : std::uint8_t {
     whole,
     open,  // still running: its end is the end of what is known
@@ -132,6 +143,7 @@ struct Gap {
     TrackId track{};
     GpuContextId context{};
     std::uint64_t events = 0;
+    bool paused = false;  // recording was paused, and no events are counted
 };
 
 }  // namespace visor

@@ -1,15 +1,12 @@
-// Numbers and the game's text, as the views write them.
+// Numbers and the game's text, as the views and the reports write them.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "worker/model.hpp"
+#include "worker/model/basics.hpp"
 
 namespace visor {
-
-constexpr Time millisecond = 1'000'000;
-constexpr Time one_second = 1'000'000'000;
 
 // Three significant digits and a unit: "16.7 ms".
 std::string format_time(Time length);
@@ -21,6 +18,8 @@ std::string format_number(double number);
 std::string format_value(double value);
 // "1,234,567"
 std::string format_count(std::uint64_t count);
+// Three significant digits and a unit, in powers of 1,024: "1.50 MB".
+std::string format_bytes(std::uint64_t bytes);
 // "1 zone", "2 zones"
 std::string format_count(std::uint64_t count, std::string_view noun);
 

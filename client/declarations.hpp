@@ -1,0 +1,45 @@
+// What the game declares once rather than records: tags, parameters and budgets. They outlive
+// recordings and may precede the first. Any thread may call.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace visor {
+
+struct Tag {
+    std::string name;
+    std::string value;
+};
+
+struct Parameter {
+    enum class Kind : std::uint8_t { integer, boolean, trigger };
+
+    std::string name;
+    Kind kind{};
+    std::int32_t value = 0;  // 0 for a trigger
+    std::int32_t least = 0;
+    std::int32_t most = 0;
+};
+
+struct ZoneBudget {
+    std::string name;
+    std::int64_t limit_ns = 0;
+};
+
+struct Declarations {
+    std::vector<Tag> tags;
+    std::vector<Parameter> parameters;
+    std::vector<ZoneBudget> budgets;
+};
+
+// For the collector: all of them, or nothing if `version` is current. Updates `version`, which starts at 0.
+std::optional<Declarations> changed_declarations(std::uint64_t& version);
+
+// For a viewer. The value is brought into the parameter's range; any value presses a trigger.
+void set_parameter(std::string_view name, std::int32_t value);
+
+}  // namespace visor
