@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <imgui.h>
 
@@ -25,10 +26,18 @@ struct HotkeyNames {
     std::string save = "F6";
 };
 
+struct ParameterChange {
+    std::string name;
+    std::int32_t value = 0;
+
+    bool operator==(const ParameterChange&) const = default;
+};
+
 // What the user asked for with the overlay's own buttons and keys.
 struct OverlayRequests {
     bool save = false;
     bool leave_inspect = false;
+    std::vector<ParameterChange> parameters;  // in the order that they were made
 };
 
 class Overlay {

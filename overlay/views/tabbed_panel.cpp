@@ -39,12 +39,6 @@ void TabbedPanel::focus_filter() {
     if (current_ != Tab::gpu) wanted_ = Tab::cpu;
 }
 
-bool TabbedPanel::begin_tab(Tab tab, const char* title) {
-    if (!ImGui::BeginTabItem(title, nullptr, wanted_ == tab ? ImGuiTabItemFlags_SetSelected : 0)) return false;
-    current_ = tab;
-    return true;
-}
-
 void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection) {
     if (std::exchange(focuses_filter_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x / 4));
@@ -57,27 +51,20 @@ void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection
 void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys,
                             bool with_zone) {
     if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
-    if (begin_tab(Tab::cpu, "CPU zones")) {
-        show_statistics(cpu_, inspection);
+    const auto tab = [&](Tab id, const char* title, const auto& show_contents) {
+        if (!ImGui::BeginTabItem(title, nullptr, wanted_ == id ? ImGuiTabItemFlags_SetSelected : 0)) return;
+        current_ = id;
+        show_contents();
         ImGui::EndTabItem();
-    }
-    if (begin_tab(Tab::gpu, "GPU zones")) {
-        show_statistics(gpu_, inspection);
-        ImGui::EndTabItem();
-    }
-    if (begin_tab(Tab::messages, "Messages")) {
+    };
+    tab(Tab::cpu, "CPU zones", [&] { show_statistics(cpu_, inspection); });
+    tab(Tab::gpu, "GPU zones", [&] { show_statistics(gpu_, inspection); });
+    tab(Tab::messages, "Messages", [&] {
         show_scope(inspection);
         messages_.show(inspection);
-        ImGui::EndTabItem();
-    }
-    if (with_zone && begin_tab(Tab::zone, "Selected zone")) {
-        show_zone(inspection, selected);
-        ImGui::EndTabItem();
-    }
-    if (begin_tab(Tab::help, "Help")) {
-        show_help(keys);
-        ImGui::EndTabItem();
-    }
+    });
+    if (with_zone) tab(Tab::zone, "Selected zone", [&] { show_zone(inspection, selected); });
+    tab(Tab::help, "Help", [&] { show_help(keys); });
     ImGui::EndTabBar();
     wanted_.reset();
 }

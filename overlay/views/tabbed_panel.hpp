@@ -13,18 +13,19 @@ namespace visor {
 
 class TabbedPanel {
 public:
+    // To add one: an entry here, a member that shows it, and a line in show_tabs().
+    enum class Tab : std::uint8_t { cpu, gpu, messages, zone, help };
+
     explicit TabbedPanel(QueryThread& thread);
 
     // In the current ImGui window. `selected` is the zone that `inspection` selects, if it is known yet.
     void show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys);
 
+    void open(Tab tab) { wanted_ = tab; }
     void open_help() { wanted_ = Tab::help; }
     void focus_filter();
 
 private:
-    enum class Tab : std::uint8_t { cpu, gpu, messages, zone, help };
-
-    bool begin_tab(Tab tab, const char* title);
     void show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys, bool with_zone);
     void show_statistics(StatisticsTable& table, Inspection& inspection);
 

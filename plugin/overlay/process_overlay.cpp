@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/clock.hpp"
+#include "client/declarations.hpp"
 #include "client/log.hpp"
 #include "client/recorder.hpp"
 #include "overlay/overlay.hpp"
@@ -122,6 +123,9 @@ bool prepare_ui(const Display& display, const Notice& notice) {
 // Returns whether the user asked for a save.
 bool take_ui_requests() {
     const OverlayRequests requests = ui->take_requests();
+    for (const ParameterChange& change : requests.parameters) {
+        set_parameter(change.name, change.value);
+    }
     const std::lock_guard lock(controls_mutex);
     attachment->controls.set_text_field_active(ui->wants_text());
     if (requests.leave_inspect) attachment->controls.set_inspecting(false);
