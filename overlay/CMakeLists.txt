@@ -24,8 +24,11 @@ target_sources(visor_overlay PRIVATE
     views/canvas.cpp
     views/frame_browser.cpp
     views/frame_graph.cpp
+    views/frame_picture.cpp
     views/gpu_track.cpp
     views/help.cpp
+    views/history_bar.cpp
+    views/hitch_list.cpp
     views/hud.cpp
     views/inspection.cpp
     views/inspector.cpp
@@ -34,6 +37,7 @@ target_sources(visor_overlay PRIVATE
     views/message_list.cpp
     views/notice.cpp
     views/query_thread.cpp
+    views/run_tabs.cpp
     views/selection_marks.cpp
     views/statistics_table.cpp
     views/tabbed_panel.cpp

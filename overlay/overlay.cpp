@@ -40,6 +40,7 @@ ImGuiContext* create_context() {
     io.IniFilename = nullptr;
     io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset | ImGuiBackendFlags_RendererHasTextures;
+    io.BackendFlags |= ImGuiBackendFlags_HasGamepad;
     context->ConfigNavWindowingKeyNext = context->ConfigNavWindowingKeyPrev = 0;  // there is one window
     load_font();
     return context;
@@ -88,6 +89,7 @@ struct Overlay::State {
     FramePick pick = FramePick::worst;
 
     NoticeBanner notice;
+    PictureTexture picture;
     std::shared_ptr<LiveStatus> status;
     std::shared_ptr<LiveTimeline> timeline;
     std::shared_ptr<Inspector> inspector;  // only while inspecting
@@ -113,7 +115,7 @@ void Overlay::State::show_views(OsTime now) {
     const Canvas canvas(*ImGui::GetBackgroundDrawList());
     if (!status && !inspector) status = std::make_shared<LiveStatus>(queries);
     if (inspector) {
-        inspector->show(screen, {keys, requests, pick});
+        inspector->show(screen, {keys, requests, pick, notice, now});
     } else if (mode == VISOR_OVERLAY_HUD) {
         show_hud(canvas, screen, *status, keys, now);
     } else {
@@ -149,7 +151,7 @@ void Overlay::set_inspecting(bool inspecting) {
     state.built = nullptr;
     if (inspecting) {
         const std::optional<Frame> held = state.timeline ? state.timeline->held_frame() : std::nullopt;
-        state.inspector = std::make_shared<Inspector>(state.queries, held);
+        state.inspector = std::make_shared<Inspector>(state.queries, state.picture, held);
         return;
     }
     state.drop(state.inspector);
@@ -187,7 +189,7 @@ void Overlay::turn_wheel(float right, float up) {
 }
 
 void Overlay::press_key(ImGuiKey key, bool down) {
-    if (!inspecting() || key < ImGuiKey_NamedKey_BEGIN || key >= ImGuiKey_GamepadStart) return;
+    if (!inspecting() || key < ImGuiKey_NamedKey_BEGIN || key > ImGuiKey_GamepadR3) return;
     const Current current(state_->context.get());
     if (key >= ImGuiKey_LeftCtrl && key <= ImGuiKey_RightSuper) {
         constexpr ImGuiKey modifiers[] = {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt, ImGuiMod_Super};
@@ -222,6 +224,10 @@ bool Overlay::wants_text() const {
 void Overlay::set_hotkey_names(HotkeyNames names) {
     state_->keys = std::move(names);
     state_->built = nullptr;
+}
+
+void Overlay::set_gamepad_in_use(bool in_use) {
+    if (std::exchange(state_->keys.gamepad_in_use, in_use) != in_use) state_->built = nullptr;
 }
 
 void Overlay::set_draws_cursor(bool draws) {

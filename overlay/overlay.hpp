@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,22 +21,32 @@ struct Display {
 };
 
 // The hotkeys as the user would write them, for hints and help. Empty if one is not bound.
-struct HotkeyNames {
-    std::string cycle = "F7";
-    std::string inspect = "Shift+F7";
-    std::string save = "F6";
+struct ChordNames {
+    std::string cycle;
+    std::string inspect;
+    std::string save;
+    std::string bookmark;
 };
 
-struct ParameterChange {
-    std::string name;
-    std::int32_t value = 0;
+struct HotkeyNames {
+    ChordNames keyboard{"F7", "Shift+F7", "F6", "Shift+F6"};
+    ChordNames gamepad{"Back+Y", "Back+A", "Back+X", "Back+B"};
+    bool gamepad_in_use = false;
 
-    bool operator==(const ParameterChange&) const = default;
+    const ChordNames& in_use() const { return gamepad_in_use ? gamepad : keyboard; }
+};
+
+// A part of the frozen history.
+struct SaveRequest {
+    SnapshotPtr snapshot;
+    TimeRange range;
 };
 
 // What the user asked for with the overlay's own buttons and keys.
 struct OverlayRequests {
     bool save = false;
+    std::optional<SaveRequest> save_range;
+    std::optional<bool> pause;  // false resumes
     bool leave_inspect = false;
     std::vector<ParameterChange> parameters;  // in the order that they were made
 };
@@ -56,7 +67,7 @@ public:
     bool inspecting() const;
 
     // Input is ignored unless inspecting. Positions are in the target's pixels. The left and right
-    // Ctrl, Shift and Alt keys also set the modifiers.
+    // Ctrl, Shift and Alt keys also set the modifiers. A gamepad's buttons are keys too.
     void move_mouse(float x, float y);
     void press_mouse(ImGuiMouseButton button, bool down);
     void turn_wheel(float right, float up);  // in notches
@@ -68,6 +79,8 @@ public:
     bool wants_text() const;
 
     void set_hotkey_names(HotkeyNames names);
+    // Whether the hints are for a gamepad.
+    void set_gamepad_in_use(bool in_use);
     // For hosts whose cursor may be hidden. It is drawn only while inspecting.
     void set_draws_cursor(bool draws);
     // Shown for a few seconds, in every mode but hidden.

@@ -36,6 +36,7 @@ target_sources(visor_worker PRIVATE
     queries/gpu_layout.cpp
     queries/hitches.cpp
     queries/jobs.cpp
+    queries/landmarks.cpp
     queries/lanes.cpp
     queries/locks.cpp
     queries/memory.cpp

@@ -19,7 +19,12 @@ Time ceiling_for(std::span<const Frame> frames, Time budget) {
 
 FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames) {
     const Time budget = snapshot.info.frame_budget;
-    return {frame_costs(snapshot, frames), budget, ceiling_for(frames, budget)};
+    FrameGraph graph{frame_costs(snapshot, frames), budget, ceiling_for(frames, budget)};
+    for (FrameCost& cost : graph.frames) {
+        graph.evicted.push_back(!snapshot.knows({cost.frame.start, cost.frame.end}));
+        if (graph.evicted.back()) cost.gpu.reset();
+    }
+    return graph;
 }
 
 FrameBars::FrameBars(const FrameGraph& graph, const Rect& rect, float bar_width)
@@ -66,6 +71,13 @@ void FrameBars::draw_bars(const Canvas& canvas) const {
             if (cpu_y < budget_y) batch.fill({bar.left, cpu_y, right, budget_y}, colors::over_budget);
             batch.fill({bar.left, std::min(top, budget_y - 1), right, std::min(top + line, budget_y)},
                        colors::over_budget);
+        }
+        if (graph_.evicted[graph_.frames.size() - frames_.size() + index]) {
+            batch.fill({bar.left, top, right, bar.bottom}, with_alpha(colors::panel, 150));
+        }
+        // Frames between these two have been thinned away.
+        if (index > 0 && cost.frame.number > frames_[index - 1].frame.number + 1) {
+            batch.fill(bar.between(bar.left - 1, bar.left), colors::frame);
         }
         if (cost.gpu) {
             const float gpu_y = std::min(y(*cost.gpu), bar.bottom - line);

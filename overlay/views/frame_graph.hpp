@@ -9,7 +9,8 @@ namespace visor {
 struct FrameGraph {
     std::vector<FrameCost> frames;  // oldest first
     Time budget = 1;
-    Time ceiling = 1;  // the time at the top edge; the few frames above it are cut off
+    Time ceiling = 1;           // the time at the top edge; the few frames above it are cut off
+    std::vector<bool> evicted;  // for each frame: only its length is left
 };
 
 // For the query thread.

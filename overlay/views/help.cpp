@@ -14,9 +14,12 @@ struct Entry {
 
 std::vector<Entry> entries(const HotkeyNames& keys) {
     std::vector<Entry> list = {
-        {keys.cycle, "Hidden, HUD or timeline"},
-        {keys.inspect, "Freeze and inspect, or go back to the game"},
-        {keys.save, "Save the history to a file"},
+        {keys.keyboard.cycle, "Hidden, HUD or timeline"},
+        {keys.keyboard.inspect, "Freeze and inspect, or go back to the game"},
+        {keys.keyboard.save, "Save the history to a file"},
+        {keys.keyboard.bookmark, "Set a bookmark"},
+        {"P, N", "Previous or next hitch"},
+        {"Ctrl+S", "Save the selected hitch, frame or range"},
         {"Escape", "Clear the selection; with none, go back to the game"},
         {"F1", "This help"},
         {"L", "While playing, show the worst or the latest frame"},
@@ -24,7 +27,7 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"Shift+Left, Right", "Previous or next frame over budget"},
         {"H", "The slowest frame"},
         {"End", "The latest frame"},
-        {"Home", "All of the history"},
+        {"Home", "All of the history; again, the whole run"},
         {"F", "Zoom to the selection"},
         {"W, S", "Zoom in or out"},
         {"A, D", "Pan"},
@@ -39,6 +42,20 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"Double click", "Zoom to a zone or a frame"},
         {"Click a table row", "Highlight its zones, or go to the message"},
     };
+    const Entry gamepad[] = {
+        {keys.gamepad.cycle, "Gamepad: hidden, HUD or timeline"},
+        {keys.gamepad.inspect, "Gamepad: inspect, or go back"},
+        {keys.gamepad.save, "Gamepad: save the history"},
+        {keys.gamepad.bookmark, "Gamepad: set a bookmark"},
+        {"LB, RB", "Gamepad: previous or next hitch"},
+        {"D-pad left, right", "Gamepad: previous or next frame"},
+        {"D-pad up, down", "Gamepad: zoom in or out"},
+        {"A", "Gamepad: zoom to the selection"},
+        {"X", "Gamepad: save the selection"},
+        {"Y", "Gamepad: this help"},
+        {"B", "Gamepad: go back to the game"},
+    };
+    list.insert(keys.gamepad_in_use ? list.begin() : list.end(), std::begin(gamepad), std::end(gamepad));
     std::erase_if(list, [](const Entry& entry) { return entry.input.empty(); });
     return list;
 }

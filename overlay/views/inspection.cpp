@@ -1,6 +1,7 @@
 #include "overlay/views/inspection.hpp"
 
 #include "overlay/views/time_axis.hpp"
+#include "worker/queries/landmarks.hpp"
 #include "worker/queries/recent.hpp"
 #include "worker/wording/format.hpp"
 
@@ -29,6 +30,10 @@ std::optional<Frame> search(const Snapshot& snapshot, FrameJump jump) {
     switch (jump.to) {
         case FrameJump::To::at:
             return frame_after(snapshot, set, jump.from - 1);
+        case FrameJump::To::around: {
+            const std::vector<Frame> frames = frame_times_in(snapshot, set, {jump.from, jump.from});
+            return frames.empty() ? std::nullopt : std::optional(frames.front());
+        }
         case FrameJump::To::next:
             return frame_after(snapshot, set, jump.from);
         case FrameJump::To::previous:
@@ -50,7 +55,12 @@ std::optional<Frame> search(const Snapshot& snapshot, FrameJump jump) {
 }  // namespace
 
 std::string describe_scope(const Snapshot& snapshot, const Scope& scope) {
-    const std::string length = format_time(scope.range.value_or(snapshot.range).length());
+    std::string length = format_time(scope.range.value_or(snapshot.range).length());
+    // A selection may reach past the ends of the run, where nothing is missing.
+    if (scope.range && scope.range->start < snapshot.range.start && snapshot.range.start > 0 &&
+        !snapshot.knows(scope.range->within({0, snapshot.range.end}))) {
+        length += knows_part_of(snapshot, *scope.range) ? ", partly evicted" : ", evicted";
+    }
     if (scope.frame != 0) return "Frame " + format_count(scope.frame) + ", " + length;
     return (scope.range ? "Selected range, " : "All history, ") + length;
 }
@@ -62,11 +72,11 @@ std::optional<FrameCost> find_frame(const Snapshot& snapshot, FrameJump jump) {
 }
 
 void Inspection::look_at(TimeRange range) {
-    view = confined(range, snapshot->range);
+    view = confined(range, run_range(*snapshot, leading_frame_set(*snapshot)));
 }
 
-void Inspection::go_to(FrameJump::To to) {
-    jump = {to, scope.frame != 0 && scope.range && scope.range->overlaps(view) ? scope.range->start : middle()};
+Time Inspection::place() const {
+    return scope.frame != 0 && scope.range && scope.range->overlaps(view) ? scope.range->start : middle();
 }
 
 void Inspection::show_frame(const FrameCost& cost) {

@@ -27,7 +27,17 @@ struct ZonePlace {
 
 // A frame to go to, which a query has to find.
 struct FrameJump {
-    enum class To : std::uint8_t { at, next, previous, next_late, previous_late, slowest, latest, recent_hitch };
+    enum class To : std::uint8_t {
+        at,
+        around,
+        next,
+        previous,
+        next_late,
+        previous_late,
+        slowest,
+        latest,
+        recent_hitch
+    };
 
     To to{};
     Time from = 0;
@@ -44,12 +54,14 @@ struct Inspection {
     Scope scope;
     std::optional<ZonePlace> zone;
     SiteId highlighted = SiteId::none;
-    std::optional<FrameJump> jump;  // asked for, and not yet passed on
+    std::optional<FrameJump> jump;   // asked for, and not yet passed on
+    std::optional<RowKey> revealed;  // that the timeline has yet to scroll to
 
     Time middle() const { return view.start + view.length() / 2; }
     void look_at(TimeRange range);
-    // From the selected frame if that is in view, and else from the middle of the view.
-    void go_to(FrameJump::To to);
+    // The start of the selected frame if that is in view, and else the middle of the view.
+    Time place() const;
+    void go_to(FrameJump::To to) { jump = {to, place()}; }
     void show_frame(const FrameCost& cost);
 };
 

@@ -52,12 +52,33 @@ int pressed_axis(ImGuiKey negative, ImGuiKey positive) {
     return int{ImGui::IsKeyPressed(positive)} - int{ImGui::IsKeyPressed(negative)};
 }
 
+bool is_pressed(ImGuiKey key, ImGuiKey gamepad_button, bool repeats) {
+    return ImGui::IsKeyPressed(key, repeats) || ImGui::IsKeyPressed(gamepad_button, repeats);
+}
+
+// From all of the history, it goes on to the whole run.
+void zoom_out(Inspection& inspection) {
+    const Snapshot& snapshot = *inspection.snapshot;
+    const TimeRange before = inspection.view;
+    inspection.look_at(framed(snapshot.range));
+    if (inspection.view == before) inspection.look_at(framed(run_range(snapshot, leading_frame_set(snapshot))));
+}
+
+void draw_gamepad_hints(Rect rect) {
+    constexpr Hint hints[] = {{"LB RB", "hitches"}, {"Left Right", "frames"}, {"Up Down", "zoom"},
+                              {"A", "fit"},         {"X", "save selection"},  {"Y", "help"},
+                              {"B", "back to game"}};
+    draw_hints(Canvas(*ImGui::GetWindowDrawList()), rect, hints);
+}
+
 void follow_movement_keys(Inspection& inspection, const TimeAxis& axis, const Rect& timeline) {
     const ImGuiIO& io = ImGui::GetIO();
     // A tap within one short frame still moves, and a slow frame does not fling the view.
-    const bool is_tap = pressed_axis(ImGuiKey_W, ImGuiKey_S) != 0 || pressed_axis(ImGuiKey_A, ImGuiKey_D) != 0;
+    const bool is_tap = pressed_axis(ImGuiKey_W, ImGuiKey_S) != 0 || pressed_axis(ImGuiKey_A, ImGuiKey_D) != 0 ||
+                        pressed_axis(ImGuiKey_GamepadDpadUp, ImGuiKey_GamepadDpadDown) != 0;
     const double seconds = std::clamp<double>(io.DeltaTime, is_tap ? 0.016 : 0, 0.1);
-    if (const int zoom = held_axis(ImGuiKey_W, ImGuiKey_S); zoom != 0) {
+    const int zoom = held_axis(ImGuiKey_W, ImGuiKey_S) + held_axis(ImGuiKey_GamepadDpadUp, ImGuiKey_GamepadDpadDown);
+    if (zoom != 0) {
         const Time pivot = timeline.contains(io.MousePos) ? axis.time(io.MousePos.x) : inspection.middle();
         inspection.look_at(zoomed(inspection.view, std::exp(3 * seconds * zoom), pivot));
     }
@@ -66,11 +87,15 @@ void follow_movement_keys(Inspection& inspection, const TimeAxis& axis, const Re
         inspection.look_at(shifted(inspection.view, pan * static_cast<Time>(by)));
     }
     using To = FrameJump::To;
-    if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) inspection.go_to(io.KeyShift ? To::previous_late : To::previous);
-    if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) inspection.go_to(io.KeyShift ? To::next_late : To::next);
+    if (is_pressed(ImGuiKey_LeftArrow, ImGuiKey_GamepadDpadLeft, true)) {
+        inspection.go_to(io.KeyShift ? To::previous_late : To::previous);
+    }
+    if (is_pressed(ImGuiKey_RightArrow, ImGuiKey_GamepadDpadRight, true)) {
+        inspection.go_to(io.KeyShift ? To::next_late : To::next);
+    }
     if (ImGui::IsKeyPressed(ImGuiKey_H, false)) inspection.go_to(To::slowest);
     if (ImGui::IsKeyPressed(ImGuiKey_End, false)) inspection.go_to(To::latest);
-    if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) inspection.look_at(framed(inspection.snapshot->range));
+    if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) zoom_out(inspection);
 }
 
 // Returns false if there was nothing to clear.
@@ -85,11 +110,14 @@ bool clear_selection(Inspection& inspection) {
 
 }  // namespace
 
-Inspector::Inspector(QueryThread& thread, const std::optional<Frame>& frame)
+Inspector::Inspector(QueryThread& thread, PictureTexture& texture, const std::optional<Frame>& frame)
     : opening_(frame ? FrameJump{FrameJump::To::at, frame->start} : FrameJump{FrameJump::To::recent_hitch}),
       frozen_(thread, freeze),
       jump_(thread, load_jump),
+      paused_(thread, load_paused),
       selected_(thread),
+      picture_(thread, texture),
+      history_(thread),
       frames_(thread),
       timeline_(thread),
       panel_(thread) {}
@@ -97,23 +125,56 @@ Inspector::Inspector(QueryThread& thread, const std::optional<Frame>& frame)
 Inspector::Frozen Inspector::freeze(const FrameJump& opening, const QueryContext& context) {
     wait_for_newer_snapshot(context);
     const SnapshotPtr snapshot = context.source.freeze();
-    return {snapshot, find_frame(*snapshot, opening), dropped_events(*snapshot)};
+    return {snapshot, find_frame(*snapshot, opening), dropped_events(*snapshot),
+            std::make_shared<const Landmarks>(find_landmarks(*snapshot, context.stop))};
 }
 
 std::optional<FrameCost> Inspector::load_jump(const JumpQuestion& question, const QueryContext& /*context*/) {
     return find_frame(*question.snapshot, question.jump);
 }
 
-void Inspector::take_answers() {
-    if (frozen_.receive()) {
-        const Frozen& frozen = *frozen_.answer();
-        inspection_.snapshot = frozen.snapshot;
-        if (frozen.frame) {
-            inspection_.show_frame(*frozen.frame);
-        } else {
-            inspection_.look_at(framed(frozen.snapshot->range));
-        }
+bool Inspector::load_paused(const std::monostate& /*question*/, const QueryContext& context) {
+    return is_paused(*context.source.latest());
+}
+
+void Inspector::open(const Frozen& frozen) {
+    const Landmarks& landmarks = *frozen.landmarks;
+    inspection_.snapshot = frozen.snapshot;
+    RunTabs& tabs = panel_.run_tabs();
+    tabs.set_landmarks(frozen.landmarks);
+    const Time fresh_from = frozen.snapshot->range.end - fresh_hitch_age;
+    const Time hitch_end = landmarks.hitches.empty() ? -max_time : landmarks.hitches.back().end;
+    // A stall that has ended is also a hitch, which explains it better.
+    if (!landmarks.incidents.empty() && landmarks.incidents.back().end > std::max(fresh_from, hitch_end)) {
+        tabs.go_to_incident(landmarks.incidents.size() - 1, inspection_);
+    } else if (hitch_end > fresh_from) {
+        tabs.go_to_hitch(landmarks.hitches.size() - 1, inspection_);
+    } else if (frozen.frame) {
+        inspection_.show_frame(*frozen.frame);
+    } else {
+        inspection_.look_at(framed(frozen.snapshot->range));
     }
+}
+
+void Inspector::save_selection(const Surroundings& around) const {
+    const Scope& scope = inspection_.scope;
+    if (!scope.range) return around.notice.set("Select a hitch, a frame or a range to save.", false);
+    // A frame alone would lack its GPU work, and anything to compare it with.
+    const Time margin = scope.frame != 0 ? one_second / 2 : 0;
+    const TimeRange wanted{scope.range->start - margin, scope.range->end + margin};
+    std::optional<TimeRange> range;
+    for (const TimeRange known : known_stretches(*inspection_.snapshot)) {
+        if (known.within(*scope.range).length() <= 0) continue;
+        range = {range.value_or(known.within(wanted)).start, known.within(wanted).end};
+    }
+    if (!range) return around.notice.set("Nothing is saved: none of the selection is in the history.", true);
+    around.requests.save_range = {inspection_.snapshot, *range};
+}
+
+void Inspector::take_answers(OsTime now) {
+    if (frozen_.receive()) open(*frozen_.answer());
+    paused_.receive();
+    if (inspection_.snapshot) paused_.refresh({}, now, 100 * millisecond);
     frozen_.ask(opening_);
     if (!jump_.receive()) return;
     if (const std::optional<FrameCost>& frame = *jump_.answer()) inspection_.show_frame(*frame);
@@ -131,14 +192,23 @@ void Inspector::show_toolbar(const Surroundings& around) {
         ImGui::SameLine();
         put_text(describe_lost(lost) + " ", colors::problem);
     }
-    if (toolbar_button("Resume", with_key("Go back to the game", around.keys.inspect))) {
+    const ChordNames& keys = around.keys.in_use();
+    if (toolbar_button("Back to game", with_key("Go back to the game", keys.inspect))) {
         around.requests.leave_inspect = true;
     }
-    if (toolbar_button("Save", with_key("Save the history to a file", around.keys.save))) around.requests.save = true;
+    if (toolbar_button("Save", with_key("Save the history to a file", keys.save))) around.requests.save = true;
+    if (toolbar_button("Save selection", "Save the selected hitch, frame or range (Ctrl+S)")) save_selection(around);
+    const bool paused = paused_.answer() && *paused_.answer();
+    if (toolbar_button(paused ? "Resume recording" : "Pause recording", "The game runs on either way")) {
+        around.requests.pause = !paused;
+    }
+    RunTabs& tabs = panel_.run_tabs();
+    if (toolbar_button("< Hitch", "The hitch before (P)")) tabs.step_to_hitch(false, inspection_);
+    if (toolbar_button("Hitch >", "The hitch after (N)")) tabs.step_to_hitch(true, inspection_);
     if (toolbar_button("Previous", "The frame before (Left)")) inspection_.go_to(FrameJump::To::previous);
     if (toolbar_button("Next", "The frame after (Right)")) inspection_.go_to(FrameJump::To::next);
     if (toolbar_button("Slowest", "The slowest frame (H)")) inspection_.go_to(FrameJump::To::slowest);
-    if (toolbar_button("Zoom out", "All of the history (Home)")) inspection_.look_at(framed(snapshot.range));
+    if (toolbar_button("Zoom out", "All of the history; again, the whole run (Home)")) zoom_out(inspection_);
     if (toolbar_button(around.pick == FramePick::worst ? "Live: worst frame" : "Live: latest frame",
                        "Which frame the timeline holds while you play (L)")) {
         toggle(around.pick);
@@ -147,12 +217,17 @@ void Inspector::show_toolbar(const Surroundings& around) {
 
 void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, const Surroundings& around) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (ImGui::IsKeyPressed(ImGuiKey_F1, false)) panel_.open_help();
+    if (is_pressed(ImGuiKey_F1, ImGuiKey_GamepadFaceUp, false)) panel_.open_help();
     if (io.WantTextInput) return;
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_F)) panel_.focus_filter();
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S) || ImGui::IsKeyPressed(ImGuiKey_GamepadFaceLeft, false)) {
+        save_selection(around);
+    }
     if (io.KeyCtrl || io.KeyAlt) return;
+    if (is_pressed(ImGuiKey_P, ImGuiKey_GamepadL1, true)) panel_.run_tabs().step_to_hitch(false, inspection_);
+    if (is_pressed(ImGuiKey_N, ImGuiKey_GamepadR1, true)) panel_.run_tabs().step_to_hitch(true, inspection_);
     if (ImGui::IsKeyPressed(ImGuiKey_L, false)) toggle(around.pick);
-    if (ImGui::IsKeyPressed(ImGuiKey_F, false)) {
+    if (is_pressed(ImGuiKey_F, ImGuiKey_GamepadFaceDown, false)) {
         const std::optional<TimeRange> range = selected ? selected->range : inspection_.scope.range;
         if (range) inspection_.look_at(framed(*range));
     }
@@ -166,8 +241,9 @@ void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, c
 void Inspector::show_parts(Rect rect, const Surroundings& around) {
     show_toolbar(around);
     rect.top = std::floor(ImGui::GetCursorScreenPos().y) + px(2);
+    if (around.keys.gamepad_in_use) draw_gamepad_hints(rect.cut_bottom(px(22)));
     const bool is_cramped = rect.height() < px(640);
-    const Rect overview = rect.cut_top(px(is_cramped ? 14 : 20));
+    const Rect overview = rect.cut_top(px(is_cramped ? 20 : 26));
     rect.cut_top(px(5));
     const Rect graph = rect.cut_top(px(is_cramped ? 40 : 68));
     rect.cut_top(px(3));
@@ -178,8 +254,11 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     const ZoneDetails* selected = selected_.find(inspection_.snapshot, inspection_.zone);
     follow_keys(rect, selected, around);
     timeline_.show(rect, inspection_, selected);
-    frames_.show_graph(graph, inspection_);
-    frames_.show_overview(overview, inspection_);
+    const Landmarks& landmarks = *frozen_.answer()->landmarks;
+    frames_.show(graph, inspection_, landmarks, picture_);
+    if (const std::optional<std::size_t> hitch = history_.show(overview, inspection_, landmarks, picture_)) {
+        panel_.run_tabs().go_to_hitch(*hitch, inspection_);
+    }
 
     ImGui::SetCursorScreenPos(splitter.min());
     ImGui::InvisibleButton("splitter", splitter.max() - splitter.min());
@@ -197,7 +276,8 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
 }
 
 void Inspector::show(const Rect& screen, const Surroundings& around) {
-    take_answers();
+    take_answers(around.now);
+    if (ImGui::IsKeyPressed(ImGuiKey_GamepadFaceRight, false)) around.requests.leave_inspect = true;
     if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !clear_selection(inspection_)) {
         around.requests.leave_inspect = true;
     }

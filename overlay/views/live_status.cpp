@@ -2,6 +2,8 @@
 
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/queries/hitches.hpp"
+#include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -11,11 +13,13 @@ constexpr Time numbers_interval = 500 * millisecond;
 constexpr Time graph_interval = 30 * millisecond;
 constexpr std::size_t listed_zones = 5;
 
-std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<ZoneCost>& costs, std::size_t limit) {
+std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<ZoneCost>& costs, std::size_t limit,
+                                   const std::vector<BudgetState>& overruns) {
     std::vector<CostlyZone> zones;
     for (const ZoneCost& cost : std::span(costs).first(std::min(limit, costs.size()))) {
         const Site& site = snapshot.site(cost.site);
-        zones.push_back({site_name(site), site_color(site), cost.self});
+        const bool is_over = std::ranges::find(overruns, site.name, &BudgetState::name) != overruns.end();
+        zones.push_back({site_name(site), site_color(site), cost.self, is_over});
     }
     return zones;
 }
@@ -23,8 +27,16 @@ std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<Z
 LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) {
     const SnapshotPtr snapshot = context.source.latest();
     LiveNumbers numbers{recent_performance(*snapshot, leading_frame_set(*snapshot), context.stop)};
-    numbers.cpu_zones = name_zones(*snapshot, numbers.recent.cpu_zones, zones);
-    numbers.gpu_zones = name_zones(*snapshot, numbers.recent.gpu_zones, zones);
+    numbers.overruns = recent_overruns(*snapshot, leading_frame_set(*snapshot), context.stop);
+    numbers.cpu_zones = name_zones(*snapshot, numbers.recent.cpu_zones, zones, numbers.overruns);
+    numbers.gpu_zones = name_zones(*snapshot, numbers.recent.gpu_zones, zones, numbers.overruns);
+    for (BudgetState& overrun : numbers.overruns) {
+        overrun.name = shown(overrun.name);
+    }
+    if (const std::optional<Hitch> hitch = latest_hitch(*snapshot)) {
+        numbers.hitch = {hitch_line(*snapshot, *hitch), snapshot->range.end - hitch->end, hitch_count(*snapshot)};
+    }
+    numbers.paused = is_paused(*snapshot);
     numbers.budget = snapshot->info.frame_budget;
     numbers.retained = snapshot->range.length();
     numbers.lost_events = dropped_events(*snapshot);
@@ -91,14 +103,16 @@ void draw_headline(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) 
     Rect first = rect.cut_top(px(28));
     const Canvas large = canvas.with_font_size(px(24));
     if (recent.frames == 0) {
-        large.text(first, colors::dim_text, "No frames");
+        large.text(first, colors::dim_text, numbers.paused ? "Paused" : "No frames");
         return;
     }
     // Each number has a place of its own, so that one which changes width does not move the others.
     const ImU32 color = is_over_budget(recent.frame, numbers.budget) ? colors::over_budget_text : colors::text;
     large.text(first.cut_left(px(104)), color, frame_rate(recent.frame) + " fps");
     large.text(first.cut_left(px(100)), color, format_time(recent.frame));
-    if (recent.age > 3 * one_second + 3 * recent.frame) {
+    if (numbers.paused) {
+        canvas.text_right(first, colors::warning, "Paused");
+    } else if (recent.age > 3 * one_second + 3 * recent.frame) {
         canvas.text_right(first, colors::problem, format_time(recent.age) + " ago");
     } else {
         draw_bound(canvas, first, recent.bound);
@@ -125,15 +139,30 @@ std::string describe_lost(std::uint64_t events) {
     return events == 0 ? std::string() : format_count(events, "event") + " lost";
 }
 
-void draw_key_hints(const Canvas& canvas, Rect& rect, const HotkeyNames& keys, std::string_view next_mode) {
-    const auto hint = [&](const std::string& key, std::string_view action) {
-        if (key.empty()) return;
-        canvas.text_left(rect, colors::accent, key, px(4));
-        canvas.text_left(rect, colors::dim_text, action, px(12));
-    };
-    hint(keys.cycle, next_mode);
-    hint(keys.inspect, "inspect");
-    hint(keys.save, "save");
+std::string describe_age_and_count(const LatestHitch& hitch) {
+    const Time seconds = hitch.age / one_second;
+    const std::string age = seconds < 1      ? "just now"
+                            : seconds < 120  ? std::to_string(seconds) + " s ago"
+                            : seconds < 7200 ? std::to_string(seconds / 60) + " min ago"
+                                             : std::to_string(seconds / 3600) + " h ago";
+    return age + " · " + format_count(hitch.count) + " in all";
+}
+
+std::string describe_overrun(const BudgetState& state) {
+    return format_time(state.worst) + " of " + format_time(state.limit);
+}
+
+std::array<Hint, 4> hotkey_hints(const HotkeyNames& keys, std::string_view next_mode) {
+    const ChordNames& names = keys.in_use();
+    return {{{names.cycle, next_mode}, {names.inspect, "inspect"}, {names.save, "save"}, {names.bookmark, "bookmark"}}};
+}
+
+void draw_hints(const Canvas& canvas, Rect& rect, std::span<const Hint> hints) {
+    for (const Hint& hint : hints) {
+        if (hint.input.empty()) continue;
+        canvas.text_left(rect, colors::accent, hint.input, px(4));
+        canvas.text_left(rect, colors::dim_text, hint.effect, px(12));
+    }
 }
 
 }  // namespace visor

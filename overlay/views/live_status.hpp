@@ -1,6 +1,8 @@
 // What the HUD and the live timeline both show: the headline numbers, the frame graph and the hints.
 #pragma once
 
+#include <array>
+
 #include "overlay/overlay.hpp"
 #include "overlay/views/frame_graph.hpp"
 #include "overlay/views/query_thread.hpp"
@@ -12,6 +14,18 @@ struct CostlyZone {
     std::string name;
     ImU32 color = 0;
     Time self = 0;
+    bool is_over_budget = false;
+};
+
+// For this long a hitch stands out in the live views, and inspect mode opens at it.
+constexpr Time fresh_hitch_age = 10 * one_second;
+
+struct LatestHitch {
+    std::string line;
+    Time age = 0;
+    std::uint64_t count = 0;  // of all hitches
+
+    bool is_fresh() const { return age < fresh_hitch_age; }
 };
 
 // It names its zones itself, since a live view must not hold a snapshot.
@@ -23,6 +37,9 @@ struct LiveNumbers {
     Time retained = 0;
     std::uint64_t lost_events = 0;
     OverheadSample overhead;
+    std::optional<LatestHitch> hitch;
+    std::vector<BudgetState> overruns;  // with names fit to show
+    bool paused = false;
 };
 
 class LiveStatus {
@@ -61,8 +78,19 @@ void draw_headline(const Canvas& canvas, Rect rect, const LiveNumbers& numbers);
 std::string describe_retained(Time retained);
 // "12 events lost", or nothing
 std::string describe_lost(std::uint64_t events);
+// "12 s ago · 3 in all"
+std::string describe_age_and_count(const LatestHitch& hitch);
+// "4.00 ms of 2.00 ms"
+std::string describe_overrun(const BudgetState& state);
 
-// The hotkeys, from the left of `rect`, which shrinks. `next_mode` is where the first of them leads.
-void draw_key_hints(const Canvas& canvas, Rect& rect, const HotkeyNames& keys, std::string_view next_mode);
+struct Hint {
+    std::string_view input;  // empty if it is not bound
+    std::string_view effect;
+};
+
+// Of the hotkeys on the device that is in use. `next_mode` is where the first of them leads.
+std::array<Hint, 4> hotkey_hints(const HotkeyNames& keys, std::string_view next_mode);
+// From the left of `rect`, which shrinks.
+void draw_hints(const Canvas& canvas, Rect& rect, std::span<const Hint> hints);
 
 }  // namespace visor

@@ -24,6 +24,24 @@ std::vector<FrameCost> candidates(const Snapshot& snapshot, Time seen_until) {
     return frames;
 }
 
+void draw_alerts(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) {
+    const std::optional<LatestHitch>& hitch = numbers.hitch;
+    if (hitch && hitch->is_fresh()) canvas.fill(rect.inset(-px(4), 0), with_alpha(colors::over_budget, 48));
+    canvas.text_left(rect, hitch ? colors::over_budget_text : colors::dim_text, hitch ? "Hitch" : "No hitches so far",
+                     px(8));
+    if (hitch) {
+        canvas.text_left(rect, colors::text, hitch->line, px(8));
+        canvas.text_left(rect, colors::dim_text, describe_age_and_count(*hitch), px(24));
+    }
+    if (numbers.overruns.empty()) return;
+    std::string overruns = "Over budget";
+    for (const BudgetState& state :
+         std::span(numbers.overruns).first(std::min<std::size_t>(3, numbers.overruns.size()))) {
+        overruns += " · " + state.name + " " + describe_overrun(state);
+    }
+    canvas.text_right(rect, colors::over_budget_text, overruns);
+}
+
 }  // namespace
 
 LiveTimeline::LiveTimeline(QueryThread& thread) : held_(thread, load), layout_(remembered_refreshes, false) {}
@@ -105,7 +123,9 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     held_.refresh(question, now, pick == FramePick::worst ? one_second : one_second / 2);
     if (!held || !status.ready()) return;
 
-    const Rect caption = rect.cut_top(px(22));
+    rect.cut_top(px(3));
+    const Rect alerts = rect.cut_top(px(19));
+    const Rect caption = rect.cut_top(px(20));
     const Rect ruler = rect.cut_top(px(16)).between(rect.left + gutter, rect.right);
     rect.cut_bottom(px(20));
     std::size_t left_out = 0;
@@ -120,6 +140,7 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     const TimeAxis axis(held->view, ruler);
     draw_headline(canvas, headline, status.numbers());
     FrameBars(status.graph(), graph, bar_width).draw(canvas, frame_range);
+    draw_alerts(small, alerts, status.numbers());
     draw_caption(small, caption);
     draw_ruler(small, axis, ruler, rect.bottom, held->view.start);
     if (frame_range) draw_range_edges(canvas, axis, rect, *frame_range, colors::frame_edge);
@@ -127,7 +148,7 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
 
     Rect footer = panel.cut_bottom(px(18));
     if (left_out > 0) small.text_left(footer, colors::text, format_count(left_out, "more track") + ":", px(8));
-    draw_key_hints(small, footer, keys, "hide");
+    draw_hints(small, footer, hotkey_hints(keys, "hide"));
     if (const std::uint64_t lost = status.numbers().lost_events; lost > 0) {
         small.text_right(footer, colors::problem, describe_lost(lost), px(12));
     }

@@ -32,11 +32,12 @@ void show_zone(Inspection& inspection, const ZoneDetails* zone) {
 
 }  // namespace
 
-TabbedPanel::TabbedPanel(QueryThread& thread) : cpu_(thread, false), gpu_(thread, true), messages_(thread) {}
+TabbedPanel::TabbedPanel(QueryThread& thread)
+    : run_(thread), cpu_(thread, false), gpu_(thread, true), messages_(thread) {}
 
 void TabbedPanel::focus_filter() {
     focuses_filter_ = true;
-    if (current_ != Tab::gpu) wanted_ = Tab::cpu;
+    wanted_ = current_ == Tab::gpu ? Tab::gpu : Tab::cpu;
 }
 
 void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection) {
@@ -74,7 +75,7 @@ void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* sel
     const bool is_wide = rect.width() >= px(1100);
     if (std::exchange(last_zone_, inspection.zone) != inspection.zone && inspection.zone && !is_wide)
         wanted_ = Tab::zone;
-    if (is_wide) {
+    if (is_wide && (inspection.zone || !run_.shows_hitches())) {
         Rect side = rect.cut_right(px(450));
         Canvas(*ImGui::GetWindowDrawList()).fill(side.between(side.left + px(8), side.left + px(8) + 1), colors::rule);
         side.cut_left(px(20));

@@ -6,6 +6,7 @@
 #include "overlay/overlay.hpp"
 #include "overlay/views/canvas.hpp"
 #include "overlay/views/message_list.hpp"
+#include "overlay/views/run_tabs.hpp"
 #include "overlay/views/statistics_table.hpp"
 #include "overlay/views/zone_details.hpp"
 
@@ -22,6 +23,7 @@ public:
     void show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys);
 
     void open(Tab tab) { wanted_ = tab; }
+    RunTabs& run_tabs() { return run_; }
     void open_help() { wanted_ = Tab::help; }
     void focus_filter();
 
@@ -29,6 +31,7 @@ private:
     void show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys, bool with_zone);
     void show_statistics(StatisticsTable& table, Inspection& inspection);
 
+    RunTabs run_;
     StatisticsTable cpu_;
     StatisticsTable gpu_;
     MessageList messages_;

@@ -110,6 +110,13 @@ void Timeline::follow_wheel(const Rect& ruler, Inspection& inspection) {
     if (io.MouseWheelH != 0) inspection.look_at(shifted(inspection.view, axis.length_of(-io.MouseWheelH * px(60))));
 }
 
+void Timeline::reveal(const Canvas& canvas, const TrackData& data, const Rect& area, RowKey key) {
+    for (const PlacedRow& row : layout_.place(canvas, data, area)) {
+        if (row.row->key != key) continue;
+        scroll_ = std::min(std::max(scroll_, row.rect.bottom - area.bottom), row.rect.top - area.top);
+    }
+}
+
 std::vector<PlacedRow> Timeline::place_rows(const Canvas& canvas, const TrackData& data, const Rect& area) {
     std::vector<PlacedRow> rows = layout_.place(canvas, data, area);
     scroll_ = std::clamp(scroll_, 0.0F, rows.empty() ? 0 : std::max(0.0F, rows.back().rect.bottom - area.bottom));
@@ -175,7 +182,8 @@ void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails*
     // Until the answer comes, the one before is drawn to the new scale.
     const TimeAxis axis(inspection.view, ruler);
     if (tracks_.receive()) layout_.note(*tracks_.answer());
-    tracks_.ask({inspection.snapshot, axis.padded_range(), axis.resolution()});
+    const Question question{inspection.snapshot, axis.padded_range(), axis.resolution()};
+    tracks_.ask(question);
 
     const Canvas canvas(*ImGui::GetWindowDrawList());
     const Scope& scope = inspection.scope;
@@ -184,6 +192,10 @@ void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails*
     if (origin != 0) canvas.small().text(corner.inset(px(4), 0), colors::dim_text, format_moment(origin));
     const TrackData* data = tracks_.answer();
     if (!data) return;
+    if (inspection.revealed && tracks_.answer_to(question)) {
+        reveal(canvas, *data, area, *inspection.revealed);
+        inspection.revealed.reset();
+    }
 
     const std::vector<PlacedRow> rows = place_rows(canvas, *data, area);
     const Rect bodies = area.between(ruler.left, ruler.right);

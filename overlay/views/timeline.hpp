@@ -31,6 +31,7 @@ private:
     // Returns whether a click has just ended.
     bool follow_buttons(const Rect& ruler, Inspection& inspection);
     void follow_wheel(const Rect& ruler, Inspection& inspection);
+    void reveal(const Canvas& canvas, const TrackData& data, const Rect& area, RowKey key);
     std::vector<PlacedRow> place_rows(const Canvas& canvas, const TrackData& data, const Rect& area);
     void click(const TrackHit& hit, Inspection& inspection);
     void show_tooltip(const TrackHit& hit, const TrackData& data, const Inspection& inspection);

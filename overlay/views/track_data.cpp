@@ -5,6 +5,7 @@
 #include "overlay/views/gpu_track.hpp"
 #include "overlay/views/theme.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/queries/landmarks.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -22,6 +23,7 @@ public:
 
     TrackData load() {
         data_.history = snapshot_.range;
+        data_.evicted = evicted_stretches(snapshot_);
         sort_gaps();
         const SiteId leading = leading_frame_set(snapshot_);
         for (const SiteId set : frame_sets(snapshot_)) {
@@ -187,7 +189,7 @@ TrackData load_tracks(const Snapshot& snapshot, TimeRange range, Time resolution
 std::vector<Gap> merge_gaps(const std::vector<Gap>& gaps, Time resolution) {
     std::vector<Gap> merged;
     for (const Gap& gap : gaps) {
-        if (merged.empty() || gap.start - merged.back().end >= resolution) {
+        if (merged.empty() || gap.paused != merged.back().paused || gap.start - merged.back().end >= resolution) {
             merged.push_back(gap);
         } else {
             merged.back().end = std::max(merged.back().end, gap.end);

@@ -53,6 +53,7 @@ struct TrackData {
     std::vector<Row> rows;
     std::vector<std::string> labels;
     std::vector<Gap> gaps;  // those that belong to no one row
+    std::vector<TimeRange> evicted;
 };
 
 TrackData load_tracks(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context);

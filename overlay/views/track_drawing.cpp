@@ -55,6 +55,10 @@ public:
         for (const Gap& gap : gaps) {
             if (!axis_.range().overlaps({gap.start, gap.end})) continue;
             const Rect rect = axis_.place({gap.start, gap.end}, body);
+            if (gap.paused) {
+                draw_missing(rect, colors::accent, "Paused for " + format_time(gap.end - gap.start));
+                continue;
+            }
             if (rect.width() < px(8)) {
                 canvas_.fill(rect.between(rect.left, std::max(rect.right, rect.left + px(2))), colors::problem);
                 continue;
@@ -222,9 +226,9 @@ void draw_tracks(const Canvas& canvas, const TrackData& data, std::span<const Pl
         if (painter.is_visible(row.body)) painter.draw_body(row);
     }
     painter.draw_gaps(data.gaps, bodies, "event");
-    if (data.history.start > 0 && axis.range().start < data.history.start) {
-        painter.draw_missing(bodies.between(bodies.left, axis.x(data.history.start)), colors::dim_text,
-                             "Evicted: raise VISOR_HISTORY_MB");
+    for (const TimeRange evicted : data.evicted) {
+        if (!axis.range().overlaps(evicted)) continue;
+        painter.draw_missing(axis.place(evicted, bodies), colors::dim_text, "Evicted: raise VISOR_HISTORY_MB");
     }
 }
 

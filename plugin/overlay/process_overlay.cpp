@@ -103,7 +103,7 @@ bool prepare_ui(const Display& display, const Notice& notice) {
     if (!ui) {
         const Hotkeys& keys = controls.hotkeys();
         ui = new Overlay(attachment->session->history);
-        ui->set_hotkey_names({chord_name(keys.cycle), chord_name(keys.inspect), chord_name(keys.save)});
+        ui->set_hotkey_names({{chord_name(keys.cycle), chord_name(keys.inspect), chord_name(keys.save)}, {}});
     }
     ui_awake = true;
     if (ui->mode() != mode) ui->set_mode(mode);

@@ -22,17 +22,21 @@ struct FrameColumn {
     std::uint64_t count = 1;
 };
 
-// Oldest first. A frame as long as `resolution` has a column to itself.
+// Of the frames whose detail is known, oldest first. A frame as long as `resolution` has a column to itself.
 std::vector<FrameColumn> frame_columns(const Snapshot& snapshot, SiteId set, TimeRange range, Time resolution,
                                        const std::stop_token& stop = {});
+// The same of all frame times. A column's count leaves out the frames that were thinned away.
+std::vector<FrameColumn> frame_time_columns(const Snapshot& snapshot, SiteId set, TimeRange range, Time resolution,
+                                            const std::stop_token& stop = {});
 
+// Of those whose detail is known.
 std::optional<Frame> slowest_frame(const Snapshot& snapshot, SiteId set, const std::stop_token& stop = {});
 
-// `count` consecutive frames, or all if there are fewer, with `time` as near their middle as can be.
+// `count` consecutive frame times, or all if there are fewer, with `time` as near their middle as can be.
 std::vector<Frame> frames_around(const Snapshot& snapshot, SiteId set, Time time, std::size_t count);
 
-// The nearest frame that starts strictly after, or strictly before, `time`. With a budget, the
-// nearest that is over it.
+// The nearest frame whose detail is known and that starts strictly after, or strictly before, `time`.
+// With a budget, the nearest that is over it.
 std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget = {});
 std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "worker/queries/records.hpp"
 #include "worker/queries/statistics.hpp"
 
 namespace visor {
@@ -71,6 +72,24 @@ RecentPerformance recent_performance(const Snapshot& snapshot, SiteId set, const
     recent.cpu_zones = costliest(snapshot, zone_statistics(snapshot, range, stop).sites, shares);
     recent.gpu_zones = costliest(snapshot, gpu_zone_statistics(snapshot, range, stop), shares);
     return recent;
+}
+
+std::vector<BudgetState> recent_overruns(const Snapshot& snapshot, SiteId set, const std::stop_token& stop) {
+    if (list_of<ZoneBudget>(snapshot).empty()) return {};
+    std::vector<Frame> frames;
+    for (const FrameCost& cost : complete_frames(snapshot, set, second)) {
+        frames.push_back(cost.frame);
+    }
+    std::vector<BudgetState> states = budget_states(snapshot, frames, stop);
+    std::erase_if(states, [](const BudgetState& state) { return state.frames_over == 0; });
+    std::ranges::stable_sort(states, {}, [](const BudgetState& state) { return state.limit - state.worst; });
+    return states;
+}
+
+bool is_paused(const Snapshot& snapshot) {
+    const std::vector<Pause> listed = list_of<Pause>(snapshot);
+    const auto is_open = [](const Pause& pause) { return pause.state == ZoneState::open; };
+    return !listed.empty() && std::ranges::any_of(intervals_in<Pause>(snapshot, range_of(listed.back())), is_open);
 }
 
 OverheadRate overhead_between(const OverheadSample& earlier, const OverheadSample& later) {

@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "worker/queries/budgets.hpp"
 #include "worker/queries/frames.hpp"
 
 namespace visor {
@@ -29,6 +30,12 @@ struct RecentPerformance {
 };
 
 RecentPerformance recent_performance(const Snapshot& snapshot, SiteId set, const std::stop_token& stop = {});
+
+// The budgets that any of those frames exceeded, the furthest exceeded first.
+std::vector<BudgetState> recent_overruns(const Snapshot& snapshot, SiteId set, const std::stop_token& stop = {});
+
+// Whether recording is paused at the snapshot's end.
+bool is_paused(const Snapshot& snapshot);
 
 // Running totals of what Visor has cost, as of one snapshot.
 struct OverheadSample {

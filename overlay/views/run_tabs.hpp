@@ -1,0 +1,60 @@
+// The panel's tabs for what went wrong in the run, and when: hitches, a crash or a stall, budgets and bookmarks.
+#pragma once
+
+#include "overlay/views/hitch_list.hpp"
+#include "worker/queries/budgets.hpp"
+#include "worker/queries/thread_states.hpp"
+
+namespace visor {
+
+class RunTabs {
+public:
+    explicit RunTabs(QueryThread& thread)
+        : hitches_(thread), budgets_(thread, load_budgets, Overtaken::cancelled), states_(thread, load_states) {}
+
+    // Call before any of the others. They are those of the inspection's snapshot.
+    void set_landmarks(std::shared_ptr<const Landmarks> landmarks) { landmarks_ = std::move(landmarks); }
+
+    // These three also bring their tab to the front.
+    void go_to_hitch(std::size_t index, Inspection& inspection);
+    void step_to_hitch(bool later, Inspection& inspection);
+    void go_to_incident(std::size_t index, Inspection& inspection);
+
+    // In the current ImGui tab bar.
+    void show(Inspection& inspection);
+    // Whether the hitches are in front. They can use all of the panel's width.
+    bool shows_hitches() const { return shows_hitches_; }
+
+private:
+    enum class Tab : std::uint8_t { hitches, incident, budgets, bookmarks };
+    struct Question {
+        SnapshotPtr snapshot;
+        TimeRange range;
+
+        bool operator==(const Question&) const = default;
+    };
+    struct Budgets {
+        std::vector<BudgetState> states;
+        std::size_t frames = 0;
+    };
+
+    static Budgets load_budgets(const Question& question, const QueryContext& context);
+    static std::vector<ThreadState> load_states(const Question& question, const QueryContext& context);
+
+    bool begin_tab(Tab tab, const std::string& title);
+    void show_incident(Inspection& inspection);
+    void show_budgets(Inspection& inspection);
+
+    std::shared_ptr<const Landmarks> landmarks_;
+    HitchList hitches_;
+    Query<Question, Budgets> budgets_;
+    Query<Question, std::vector<ThreadState>> states_;
+    std::size_t incident_ = SIZE_MAX;  // past the end means the latest
+    std::optional<Tab> wanted_;
+    bool shows_hitches_ = false;
+};
+
+// With the frame in which it was set.
+void go_to_bookmark(const Bookmark& bookmark, Inspection& inspection);
+
+}  // namespace visor
