@@ -4,6 +4,7 @@ target_compile_definitions(visor_client PUBLIC VISOR_ENABLE)
 target_link_libraries(visor_client PUBLIC visor_headers visor_fmt Threads::Threads PRIVATE visor_xxhash)
 target_sources(visor_client PRIVATE
     chunk_pool.cpp
+    cross_thread_calls.cpp
     declarations.cpp
     gpu_contexts.cpp
     instrumentation.cpp

@@ -22,6 +22,9 @@ using Word = std::uint64_t;
 // Longer texts are cut.
 constexpr std::size_t max_text_bytes = 4096;
 constexpr std::size_t max_thread_name_bytes = 63;
+// Of a span's text, a bookmark, and a section's category or label.
+constexpr std::size_t max_label_bytes = 255;
+constexpr std::uint32_t max_image_side = 320;
 
 enum class EventType : std::uint8_t {
     time_base,
@@ -38,6 +41,13 @@ enum class EventType : std::uint8_t {
     gpu_zone,
     gpu_loss,
     refusal,
+    lock,
+    allocation,
+    span,
+    section,
+    flow,
+    bookmark,
+    image_row,
 };
 
 constexpr std::uint32_t bit_of(EventType type) {
@@ -104,6 +114,60 @@ struct MessageEvent {
 // A plot's point or a frame whose name did not fit in the table of sites.
 struct RefusalEvent {
     static constexpr EventType type = EventType::refusal;
+};
+
+struct LockEvent {
+    static constexpr EventType type = EventType::lock;
+    enum class Kind : std::uint16_t { waiting, acquired, gave_up, releasing };
+    std::uint64_t lock;
+    SiteId site;
+    Kind kind;
+    std::uint16_t shared;
+};
+
+struct AllocationEvent {
+    static constexpr EventType type = EventType::allocation;
+    enum class Kind : std::uint32_t { alloc, free, discard };
+    std::uint64_t address;
+    std::uint64_t size;
+    SiteId pool;
+    Kind kind;
+};
+
+struct SpanEvent {
+    static constexpr EventType type = EventType::span;
+    std::uint64_t id;
+    SiteId site;  // none ends it
+};
+
+// The text is the category, then the label.
+struct SectionEvent {
+    static constexpr EventType type = EventType::section;
+    std::uint64_t id;
+    std::uint32_t category_bytes;
+    bool begins;
+};
+
+struct FlowEvent {
+    static constexpr EventType type = EventType::flow;
+    enum class Kind : std::uint32_t { submit, begin, end, await };
+    std::uint64_t id;
+    Kind kind;
+    SiteId site;
+    std::uint64_t group;
+};
+
+struct BookmarkEvent {
+    static constexpr EventType type = EventType::bookmark;
+    bool asks_for_hitch;
+};
+
+// The text is the row's pixels.
+struct ImageRowEvent {
+    static constexpr EventType type = EventType::image_row;
+    std::uint32_t row;
+    std::uint32_t rows;
+    std::uint32_t frames_ago;
 };
 
 template <typename Event>

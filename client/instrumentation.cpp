@@ -1,4 +1,4 @@
-// The calls that record something: each turns its arguments into an event on the calling thread.
+// The calls for zones, frames, plots and messages: each turns its arguments into an event on the calling thread.
 
 #include "client/instrumentation.hpp"
 
@@ -29,16 +29,6 @@ void record_formatted(const Event& event, const char* format, va_list arguments)
     if (std::vsnprintf(text.data(), text.size(), format, arguments) >= 0) record(event, text.data());
 }
 
-SiteId intern_static(VisorSite& site) {
-    if (const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE)) return site_of(known);
-    const std::string_view name = text_of(site.name != nullptr ? site.name : site.function);
-    const SiteId id =
-        intern({name, text_of(site.function), text_of(site.file), site.line, site.color & 0xFFFFFF, site.flags},
-               Origin::source);
-    __atomic_store_n(&site.id, zone_of(id), __ATOMIC_RELEASE);
-    return id;
-}
-
 // Returns false, and counts the event as lost, if the table has no room for the name.
 bool intern_name(Writer& writer, const char* name, SiteId& id) {
     id = intern({text_of(name), "", ""}, Origin::run_time);
@@ -47,7 +37,7 @@ bool intern_name(Writer& writer, const char* name, SiteId& id) {
 }
 
 void record_frame(const char* name, FrameEvent::Kind kind) {
-    Writer* const writer = thread_writer();
+    Writer* const writer = unpaused_writer();
     FrameEvent event{SiteId::none, kind};
     if (writer != nullptr && (name == nullptr || intern_name(*writer, name, event.set)))
         writer->put(event, read_ticks());
@@ -65,7 +55,7 @@ TrackId current_track() {
 }
 
 SiteId site_id(VisorSite& site) {
-    return is_recording() ? intern_static(site) : SiteId::none;
+    return is_recording() ? intern(site) : SiteId::none;
 }
 
 SiteId site_id(std::string_view name, std::string_view function, std::string_view file, std::uint32_t line) {
@@ -77,7 +67,7 @@ void record_inferred_frame() {
 }
 
 void record_gpu_zone(const GpuZoneEvent& zone) {
-    record(zone);
+    if (unpaused_writer() != nullptr) record(zone);
 }
 
 void record_gpu_loss(const GpuLossEvent& loss) {
@@ -89,17 +79,17 @@ void record_gpu_loss(const GpuLossEvent& loss) {
 using namespace visor;
 
 VisorZone visor_zone_begin(VisorSite* site) {
-    Writer* const writer = thread_writer();
+    Writer* const writer = unpaused_writer();
     if (writer == nullptr || site == nullptr) return 0;
     if (site->category != 0 && (__atomic_load_n(&writer->categories, __ATOMIC_RELAXED) & site->category) == 0) return 0;
-    const VisorZone zone = zone_of(intern_static(*site));
+    const VisorZone zone = zone_of(intern(*site));
     writer->put_zone(zone, read_ticks());
     return zone;
 }
 
 VisorZone visor_zone_begin_dynamic(const char* name, size_t name_size, const char* function, size_t function_size,
                                    const char* file, size_t file_size, uint32_t line) {
-    Writer* const writer = thread_writer();
+    Writer* const writer = unpaused_writer();
     if (writer == nullptr) return 0;
     const SiteKey key{text_of(name, name_size), text_of(function, function_size), text_of(file, file_size), line};
     const SiteId site = intern(key, Origin::run_time);
@@ -174,20 +164,54 @@ void visor_frame_end(const char* name) {
 }
 
 void visor_plot(const char* name, double value) {
-    Writer* const writer = thread_writer();
+    Writer* const writer = unpaused_writer();
     PlotEvent event{SiteId::none, value};
     if (writer != nullptr && intern_name(*writer, name, event.plot)) writer->put(event, read_ticks());
 }
 
 void visor_message(VisorSeverity severity, const char* text, size_t size) {
-    record(message_event(severity), text_of(text, size));
+    if (unpaused_writer() != nullptr) record(message_event(severity), text_of(text, size));
 }
 
 void visor_messagef(VisorSeverity severity, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    record_formatted(message_event(severity), format, arguments);
+    if (unpaused_writer() != nullptr) record_formatted(message_event(severity), format, arguments);
     va_end(arguments);
+}
+
+void visor_frame_image(const void* top_row, uint32_t width, uint32_t height, ptrdiff_t pitch, uint32_t frames_ago) {
+    Writer* const writer = unpaused_writer();
+    if (writer == nullptr || top_row == nullptr || width == 0 || height == 0) return;
+    const std::size_t step = (std::max(width, height) - 1) / max_image_side + 1;
+    const auto rows = static_cast<std::uint32_t>((height - 1) / step + 1);
+    const std::size_t columns = (width - 1) / step + 1;
+    const Ticks now = read_ticks();
+    std::array<std::uint32_t, max_image_side> pixels;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        const char* const source = static_cast<const char*>(top_row) + static_cast<std::ptrdiff_t>(row * step) * pitch;
+        for (std::size_t column = 0; column < columns; ++column) {
+            std::memcpy(&pixels[column], source + 4 * column * step, 4);
+        }
+        const std::string_view bytes(reinterpret_cast<const char*>(pixels.data()), 4 * columns);
+        if (!writer->put(ImageRowEvent{row, rows, frames_ago}, now, bytes)) return;
+    }
+}
+
+void visor_bookmark(const char* text) {
+    record(BookmarkEvent{false}, cut_to(max_label_bytes, text_of(text)));
+}
+
+void visor_hitch() {
+    record(BookmarkEvent{true}, "visor_hitch");
+}
+
+void visor_pause() {
+    set_paused(true);
+}
+
+void visor_resume() {
+    set_paused(false);
 }
 
 void visor_stay_dormant() {

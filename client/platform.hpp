@@ -26,9 +26,13 @@ void set_up_own_thread(const char* name);
 // The CPU time that the calling thread has used.
 std::int64_t thread_cpu_ns();
 
-// Has `callback` run when the calling thread ends, after its thread-local objects are destroyed.
-// `callback` is the same in every call.
-void call_at_thread_exit(void (*callback)(void*));
+// Has `callback` run when the calling thread ends, after its thread-local objects and most other
+// destructors. `callback` is the same in every call.
+void call_at_thread_exit(void (*callback)());
+
+// Lets the calling thread handle a signal even when its stack has overflowed. Null if it could already.
+void* add_signal_stack();
+void remove_signal_stack(void* stack);
 
 void call_in_forked_child(void (*callback)());
 

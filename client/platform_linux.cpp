@@ -16,6 +16,9 @@
 namespace visor {
 namespace {
 
+// Generous, since the host's handler runs on it too, and pages cost nothing until they are touched.
+constexpr std::size_t signal_stack_bytes = std::size_t{512} << 10;
+
 std::int64_t read_clock(clockid_t clock) {
     timespec now{};
     clock_gettime(clock, &now);
@@ -73,13 +76,35 @@ void set_up_own_thread(const char* name) {
     pthread_sigmask(SIG_SETMASK, &signals, nullptr);
 }
 
-void call_at_thread_exit(void (*callback)(void*)) {
-    static const pthread_key_t key = [callback] {
+void call_at_thread_exit(void (*callback)()) {
+    static void (*const at_exit)() = callback;
+    // Destructors run in up to four rounds. Others may record in the first, and sanitizers want the last.
+    static const pthread_key_t key = [] {
+        const auto count_down = [](void* rounds) {
+            const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(rounds) - 1;
+            if (left == 0 || pthread_setspecific(key, reinterpret_cast<void*>(left)) != 0) at_exit();
+        };
         pthread_key_t made{};
-        if (pthread_key_create(&made, callback) != 0) throw std::bad_alloc();
+        if (pthread_key_create(&made, count_down) != 0) throw std::bad_alloc();
         return made;
     }();
-    pthread_setspecific(key, &key);
+    pthread_setspecific(key, reinterpret_cast<void*>(std::uintptr_t{2}));
+}
+
+void* add_signal_stack() {
+    stack_t stack{};
+    if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return nullptr;
+    stack = {map_pages(signal_stack_bytes), 0, signal_stack_bytes};
+    mprotect(stack.ss_sp, getpagesize(), PROT_NONE);
+    sigaltstack(&stack, nullptr);
+    return stack.ss_sp;
+}
+
+void remove_signal_stack(void* stack) {
+    stack_t present{};
+    if (stack == nullptr || sigaltstack(nullptr, &present) != 0) return;
+    const stack_t none{nullptr, SS_DISABLE, 0};
+    if (present.ss_sp != stack || sigaltstack(&none, nullptr) == 0) unmap_pages(stack, signal_stack_bytes);
 }
 
 void call_in_forked_child(void (*callback)()) {

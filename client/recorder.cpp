@@ -25,16 +25,22 @@ enum class Phase : std::uint8_t { unused, dormant, recording, stopped, forked };
 std::atomic<Phase> phase{Phase::unused};
 std::atomic<void (*)()> first_use{nullptr};
 std::atomic<std::uint32_t> categories{~0U};
+std::atomic<bool> gives_signal_stacks{false};
 
 struct ThreadState {
     Writer* writer;
+    void* signal_stack;
+    bool is_own;
     int unrecorded;  // how many reasons there are not to record it
     std::array<char, max_thread_name_bytes + 1>
         name;  // kept here, so that naming a thread needs no memory while dormant
 };
 __attribute__((tls_model("initial-exec"))) constinit thread_local ThreadState thread{};
 
-void end_thread(void* /*unused*/) {
+void end_thread() {
+    // What the C library frees after this would otherwise make a writer that never ends.
+    ++thread.unrecorded;
+    remove_signal_stack(thread.signal_stack);
     visor_writer_v1 = &no_writer;
     if (thread.writer != nullptr) thread.writer->end();
     thread.writer = nullptr;
@@ -101,7 +107,7 @@ bool is_recording() {
 
 Recorder& start_recording(std::size_t pool_bytes) {
     if (recorder == nullptr) recorder = new Recorder;
-    recorder->writers.start(pool_bytes);
+    recorder->writers.start(pool_bytes, phase == Phase::dormant);
     recorder->writers.set_categories(categories);
     phase = Phase::recording;
     // Again, for a change that saw no recorder yet.
@@ -113,6 +119,24 @@ void stop_recording() {
     if (phase != Phase::recording) return;
     phase = Phase::stopped;
     recorder->writers.stop();
+}
+
+void give_signal_stacks(bool give) {
+    gives_signal_stacks = give;
+}
+
+TrackId track_if_attached() {
+    return thread.writer != nullptr ? thread.writer->track() : TrackId::none;
+}
+
+bool is_own_thread() {
+    return thread.is_own;
+}
+
+void set_paused(bool paused) {
+    if (!is_recording()) return;
+    const Unrecorded unrecorded;
+    guarded([&] { recorder->writers.set_paused(paused, read_ticks()); });
 }
 
 void set_categories(std::uint32_t mask) {
@@ -129,6 +153,7 @@ void set_thread_name(std::string_view name) {
 void become_own_thread(const char* name) {
     ++thread.unrecorded;
     visor_writer_v1 = &no_writer;
+    thread.is_own = true;
     set_up_own_thread(name);
 }
 
@@ -146,6 +171,7 @@ Writer* detail::attach_thread() noexcept {
             call_at_thread_exit(end_thread);
             thread.writer = &recorder->writers.add(os_thread_id());
         }
+        if (gives_signal_stacks && thread.signal_stack == nullptr) thread.signal_stack = add_signal_stack();
         return true;
     });
     // Out of memory. One message is enough, so this thread does not try again.
@@ -159,6 +185,15 @@ SiteId detail::add_site(const SiteKey& key, SiteTable::Origin origin) noexcept {
     const Unrecorded unrecorded;
     const SiteId site = guarded([&] { return recorder->sites.add(key, origin); });
     return site == SiteId::none ? SiteId::overflow : site;
+}
+
+SiteId detail::add_site(VisorSite& site) noexcept {
+    const std::string_view name = text_of(site.name != nullptr ? site.name : site.function);
+    const SiteId id = intern({name, text_of(site.function), text_of(site.file), site.line, site.color & 0xFFFFFF,
+                              site.flags & VISOR_SITE_WAITING},
+                             SiteTable::Origin::source);
+    __atomic_store_n(&site.id, zone_of(id), __ATOMIC_RELEASE);
+    return id;
 }
 
 }  // namespace visor

@@ -35,6 +35,13 @@ bool is_recording();
 Recorder& start_recording(std::size_t pool_bytes);
 void stop_recording();
 
+// From now on each thread that records gets a stack for signal handlers, or does not.
+void give_signal_stacks(bool give);
+// The calling thread's track, or none. Safe in a signal handler, and no first use.
+TrackId track_if_attached();
+bool is_own_thread();
+
+void set_paused(bool paused);
 void set_categories(std::uint32_t mask);
 void set_thread_name(std::string_view name);
 
@@ -43,6 +50,7 @@ extern VisorWriter no_writer;
 extern Recorder* recorder;
 Writer* attach_thread() noexcept;
 SiteId add_site(const SiteKey& key, SiteTable::Origin origin) noexcept;
+SiteId add_site(VisorSite& site) noexcept;
 }  // namespace detail
 
 // The calling thread's, or null if it is not being recorded. Counts as a first use.
@@ -52,10 +60,25 @@ inline Writer* thread_writer() {
     return detail::attach_thread();
 }
 
+// The same, but null during a pause.
+inline Writer* unpaused_writer() {
+    Writer* const writer = thread_writer();
+    if (writer == nullptr || !writer->is_paused()) return writer;
+    // With no room, the inline writer calls at once instead of reading the timer first.
+    writer->limit = writer->cursor;
+    return nullptr;
+}
+
 // For a thread that has a writer, or has seen is_recording().
 inline SiteId intern(const SiteKey& key, SiteTable::Origin origin) {
     const SiteId found = detail::recorder->sites.find(key, origin);
     return found != SiteId::none ? found : detail::add_site(key, origin);
+}
+
+// The same for one of the game's, in which the id is then kept.
+inline SiteId intern(VisorSite& site) {
+    const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE);
+    return known != 0 ? site_of(known) : detail::add_site(site);
 }
 
 // While one exists, the calling thread records nothing. Hold it around Visor's locks: the game's

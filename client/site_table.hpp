@@ -14,6 +14,10 @@
 
 namespace visor {
 
+// Flags of a site beyond the public one: the unit of the plot that it names.
+constexpr std::uint32_t site_in_bytes = 2;
+constexpr std::uint32_t site_in_percent = 4;
+
 struct SiteKey {
     std::string_view name;
     std::string_view function;

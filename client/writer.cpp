@@ -16,21 +16,20 @@ Word* end_of(Chunk* chunk) {
 
 }  // namespace
 
-Writer::Writer(ChunkPool& pool, const std::atomic<std::uint64_t>& generation, Chunk* first, TrackId track,
-               std::uint64_t os_id)
+Writer::Writer(ChunkPool& pool, const WriterSwitches& switches, Chunk* first, TrackId track, std::uint64_t os_id)
     : VisorWriter{first->words.data(), first->words.data(), 0, ~0U},
       pool_(pool),
-      live_generation_(generation),
+      switches_(switches),
       chunk_(first),
       read_chunk_(first),
       read_(cursor),
       seen_(cursor),
-      first_generation_(generation),
+      first_generation_(switches.generation),
       track_(track),
       os_id_(os_id) {}
 
 bool Writer::renew() {
-    const std::uint64_t live = live_generation_;
+    const std::uint64_t live = switches_.generation;
     limit = cursor;
     if (live % 2 == 0) return false;
     generation_ = live;
@@ -91,8 +90,8 @@ void Writer::count_drop(Ticks ticks) {
 void Writer::set_time_base(Ticks ticks) {
     append(TimeBaseEvent{ticks, generation_}, ticks);
     __atomic_store_n(&deadline, raw(ticks) + time_base_life, __ATOMIC_SEQ_CST);
-    // That store may have overwritten the interrupt of a stop.
-    if (generation_ != live_generation_) interrupt();
+    // That store may have overwritten the interrupt of a stop or a pause.
+    if (generation_ != switches_.generation || switches_.paused) interrupt();
 }
 
 std::span<const Word> Writer::unread() {

@@ -11,19 +11,27 @@
 
 namespace visor {
 
+// What all writers watch. It has a cache line of its own, since the rest of their set is written to.
+struct alignas(64) WriterSwitches {
+    std::atomic<std::uint64_t> generation{0};  // odd while recording; grows at each start and stop
+    std::atomic<bool> paused{false};
+};
+
 // The collector's side has a cache line of its own, so that reading does not slow the thread.
 class alignas(64) Writer : public VisorWriter {
 public:
-    // `generation` is odd while recording, and grows at each start and stop.
-    Writer(ChunkPool& pool, const std::atomic<std::uint64_t>& generation, Chunk* first, TrackId track,
-           std::uint64_t os_id);
+    Writer(ChunkPool& pool, const WriterSwitches& switches, Chunk* first, TrackId track, std::uint64_t os_id);
 
     TrackId track() const { return track_; }
     std::uint64_t os_id() const { return os_id_; }
 
     // ---- For its thread. With no chunk free, these drop the event and count it. ----
 
-    bool is_current() const { return generation_ == live_generation_.load(std::memory_order_relaxed); }
+    bool is_current() const { return generation_ == switches_.generation.load(std::memory_order_relaxed); }
+    // It is for the caller to leave out what a pause should. The inline writer always calls meanwhile.
+    bool is_paused() const { return switches_.paused.load(std::memory_order_relaxed); }
+    // For a span or a section. Never 0, and unique in the process.
+    std::uint64_t new_id() { return std::uint64_t{raw(track_)} << 32 | ++ids_; }
     // Tags what follows with the present generation. Returns false if nothing is being recorded.
     bool renew();
 
@@ -92,9 +100,10 @@ private:
     void set_time_base(Ticks ticks);
 
     ChunkPool& pool_;
-    const std::atomic<std::uint64_t>& live_generation_;
+    const WriterSwitches& switches_;
     std::uint64_t generation_ = 0;
     Chunk* chunk_;
+    std::uint32_t ids_ = 0;
     // These outlast a loss, so they are said again after one.
     std::uint64_t fiber_ = 0;
     std::array<char, max_thread_name_bytes> name_{};

@@ -1,10 +1,12 @@
 #include "client/writer_set.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace visor {
 
-void WriterSet::start(std::size_t pool_bytes) {
+void WriterSet::start(std::size_t pool_bytes, bool joins_late) {
+    joined_late_ = joins_late || generation() > 0;
     pool_.grow_to(pool_bytes / Chunk::bytes);
     for (Writer* writer : added_after(TrackId::none)) {
         if (writer->has_ended()) {
@@ -13,12 +15,17 @@ void WriterSet::start(std::size_t pool_bytes) {
             writer->discard();
         }
     }
-    ++generation_;
+    {
+        const std::lock_guard lock(mutex_);
+        switches_.paused = false;
+        pause_switches_.clear();
+        ++switches_.generation;
+    }
     interrupt_all();
 }
 
 void WriterSet::stop() {
-    ++generation_;
+    ++switches_.generation;
     interrupt_all();
 }
 
@@ -26,7 +33,7 @@ Writer& WriterSet::add(std::uint64_t os_id) {
     const std::lock_guard lock(mutex_);
     if (spare_chunks_.empty()) spare_chunks_.push_back(pool_.take_new());
     Writer& writer =
-        *writers_.emplace_back(std::make_unique<Writer>(pool_, generation_, spare_chunks_.back(), add_track(), os_id));
+        *writers_.emplace_back(std::make_unique<Writer>(pool_, switches_, spare_chunks_.back(), add_track(), os_id));
     spare_chunks_.pop_back();
     writer.categories = categories_;
     return writer;
@@ -46,6 +53,21 @@ std::vector<Writer*> WriterSet::added_after(TrackId last) {
         added.push_back(at->get());
     }
     return added;
+}
+
+void WriterSet::set_paused(bool paused, Ticks ticks) {
+    {
+        const std::lock_guard lock(mutex_);
+        if (switches_.paused == paused) return;
+        pause_switches_.push_back(ticks);
+        switches_.paused = paused;
+    }
+    interrupt_all();
+}
+
+std::vector<Ticks> WriterSet::take_pause_switches() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(pause_switches_, {});
 }
 
 void WriterSet::interrupt_all() {

@@ -2,11 +2,20 @@
 
 #include <atomic>
 #include <cstdio>
+#include <new>
+
+#include <imgui.h>
 
 namespace visor {
 namespace {
 
 std::atomic<int> failures;
+
+// Not malloc, which the game may have replaced with one that records.
+[[maybe_unused]] const bool has_allocator =
+    (ImGui::SetAllocatorFunctions([](std::size_t size, void*) { return ::operator new(size, std::nothrow); },
+                                  [](void* memory, void*) { ::operator delete(memory); }),
+     true);
 
 }  // namespace
 

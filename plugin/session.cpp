@@ -11,6 +11,7 @@
 #include "client/recorder.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
+#include "plugin/saved_callback.hpp"
 
 // Null unless the program has VISOR_STAY_DORMANT().
 #pragma weak visor_detail_stay_dormant
@@ -48,7 +49,8 @@ void start(const VisorSettings* given) {
         throw std::logic_error(
             "visor_start: a recording is running already. Call it before the first zone, or use VISOR_STAY_DORMANT()");
     }
-    const Settings settings = resolve_settings(given);
+    Settings settings = resolve_settings(given);
+    settings.on_saved = call_saved_callback;
     auto started = std::make_unique<Running>();
     // Held throughout, so that a thread that sees the recorder run also finds the session.
     const std::lock_guard lock(state_mutex);
@@ -65,6 +67,7 @@ void start_at_first_use() {
 
 void stop() {
     if (in_forked_child()) return;
+    if (is_own_thread()) throw std::logic_error("a recording cannot be stopped from the callback of visor_on_saved");
     const Unrecorded unrecorded;
     const std::lock_guard turn(turn_mutex);
     stay_dormant();
@@ -102,7 +105,29 @@ auto with_running(Use use) -> decltype(use(*running)) {
     return running != nullptr ? use(*running) : decltype(use(*running)){};
 }
 
+template <typename Stats, typename Choose>
+bool fill_statistics(Stats* stats, std::size_t size, Choose choose) {
+    if (stats == nullptr) return false;
+    std::memset(stats, 0, size);
+    const auto all = guarded([] { return with_running([](Running& now) { return now.recording->statistics(); }); });
+    const Stats* const found = all && all->frames.frames > 0 ? choose(*all) : nullptr;
+    if (found != nullptr) std::memcpy(stats, found, std::min(size, sizeof(Stats)));
+    return found != nullptr;
+}
+
 }  // namespace
+
+bool save_range(SnapshotPtr snapshot, TimeRange range) {
+    return snapshot && with_running([&](Running& now) {
+               return now.recording->save({{}, std::move(snapshot), range});
+           });
+}
+
+void flush_saves() {
+    const Unrecorded unrecorded;
+    const std::lock_guard turn(turn_mutex);
+    if (running != nullptr) running->recording->flush();
+}
 
 std::shared_ptr<const Session> current_session() {
     return with_running([](const Running& now) { return now.session; });
@@ -133,6 +158,8 @@ bool visor_start(const VisorSettings* settings) {
     return guarded([&] {
         if (in_forked_child())
             throw std::logic_error("visor_start: a forked child of a recorded process cannot record");
+        if (is_own_thread())
+            throw std::logic_error("visor_start: the callback of visor_on_saved cannot start a recording");
         const std::lock_guard turn(turn_mutex);
         start(settings);
         return true;
@@ -147,7 +174,18 @@ bool visor_save(const char* path) {
     return guarded([&] {
         return with_running([&](Running& now) {
             const std::filesystem::path given = text_of(path);
-            return now.recording->save(given.empty() ? given : std::filesystem::absolute(given));
+            return now.recording->save({given.empty() ? given : std::filesystem::absolute(given)});
         });
+    });
+}
+
+bool visor_frame_stats(VisorFrameStats* stats, size_t size) {
+    return fill_statistics(stats, size, [](const GameStatistics& all) { return &all.frames; });
+}
+
+bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t size) {
+    return fill_statistics(stats, size, [&](const GameStatistics& all) {
+        const auto found = all.zones.find(text_of(name));
+        return found != all.zones.end() ? &found->second : nullptr;
     });
 }

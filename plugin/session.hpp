@@ -28,6 +28,12 @@ std::shared_ptr<const Session> current_session();
 
 Notice latest_notice();
 
+// Saves part of a snapshot that the user is looking at, in the background, to the capture folder.
+// Returns false if nothing is being recorded or too many saves are waiting.
+bool save_range(SnapshotPtr snapshot, TimeRange range);
+// Waits until the saves that were asked for are done, and those of the hitches so far. No first use.
+void flush_saves();
+
 // Has `callback` run at each stop, and at exit, so that its module can join its threads and let go
 // of the session. It runs on the stopping thread, when current_session() is already null.
 void call_at_stop(void (*callback)());

@@ -43,6 +43,12 @@ Number resolve_number(const char* member, Number given, const char* name, Number
     return given;
 }
 
+// 0 is no limit.
+std::optional<Time> resolve_limit(const char* member, double given_ms, const char* name) {
+    const Time limit = std::llround(resolve_number(member, given_ms, name, 0.0, 3'600'000.0) * 1e6);
+    return limit > 0 ? std::optional(limit) : std::nullopt;
+}
+
 VisorOverlayMode resolve_overlay(const VisorSettings& given) {
     constexpr std::array<std::string_view, 3> names{"hidden", "hud", "timeline"};
     std::uint32_t number = 0;  // C lets an enum hold any value, and C++ does not
@@ -70,8 +76,15 @@ fs::path resolve_path(const char* given, const char* name) {
 
 VisorSettings default_settings() {
     const RecordingOptions options;
-    return {sizeof(VisorSettings), VISOR_OVERLAY_HIDDEN, static_cast<std::uint32_t>(options.history_bytes >> 20),
-            static_cast<std::uint32_t>(options.pool_bytes >> 20), 1000.0 / 60};
+    return {.size = sizeof(VisorSettings),
+            .overlay = VISOR_OVERLAY_HIDDEN,
+            .history_mb = static_cast<std::uint32_t>(options.history_bytes >> 20),
+            .pool_mb = static_cast<std::uint32_t>(options.pool_bytes >> 20),
+            .frame_budget_ms = 1000.0 / 60,
+            .hitch_disk_mb = static_cast<std::uint32_t>(options.hitch_disk_bytes >> 20),
+            .crash_capture = 1,
+            .collector_priority = options.collector_priority,
+            .collector_core = options.collector_core};
 }
 
 Settings resolve_settings(const VisorSettings* given) {
@@ -86,6 +99,17 @@ Settings resolve_settings(const VisorSettings* given) {
         resolve_number("frame_budget_ms", all.frame_budget_ms, "VISOR_FRAME_BUDGET_MS", 0.1, 10'000.0) * 1e6);
     settings.output = resolve_path(all.output, "VISOR_OUTPUT");
     settings.capture_dir = resolve_path(all.capture_dir, "VISOR_CAPTURE_DIR");
+    settings.hitch_limit = resolve_limit("hitch_ms", all.hitch_ms, "VISOR_HITCH_MS");
+    settings.watchdog_limit = resolve_limit("watchdog_ms", all.watchdog_ms, "VISOR_WATCHDOG_MS");
+    settings.hitch_disk_bytes =
+        std::uint64_t{resolve_number("hitch_disk_mb", all.hitch_disk_mb, "VISOR_HITCH_DISK_MB", 1U, 1'048'576U)} << 20;
+    settings.collector_priority =
+        resolve_number("collector_priority", all.collector_priority, "VISOR_COLLECTOR_PRIORITY", -20, 19);
+    settings.collector_core = resolve_number("collector_core", all.collector_core, "VISOR_COLLECTOR_CORE", -1, 1'023);
+    // A game that opts out has a reason, such as a runtime that faults on purpose, so no variable opts back in.
+    const bool wanted = all.crash_capture != 0 && resolve_number("crash_capture", 1, "VISOR_CRASH_CAPTURE", 0, 1) != 0;
+    settings.saves_crashes = wanted && !settings.capture_dir.empty();
+    settings.handles_crashes = settings.saves_crashes || (wanted && !settings.output.empty());
     if (settings.capture_dir.empty() && !user_data_folder().empty()) {
         settings.capture_dir = user_data_folder() / "visor" / "captures";
     }

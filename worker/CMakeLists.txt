@@ -1,6 +1,7 @@
 add_library(visor_worker STATIC)
 visor_own_code(visor_worker)
 target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_stb visor_xxhash visor_zstd)
+set_source_files_properties(host/machine_linux.cpp PROPERTIES COMPILE_DEFINITIONS VISOR_VERSION="${PROJECT_VERSION}")
 target_sources(visor_worker PRIVATE
     blocks/block.cpp
     blocks/block_builder.cpp
@@ -15,11 +16,15 @@ target_sources(visor_worker PRIVATE
     collector/collector.cpp
     collector/fibers.cpp
     collector/frame_sets.cpp
+    collector/locks.cpp
     collector/markup_reports.cpp
+    collector/open_intervals.cpp
+    collector/pools.cpp
     collector/thread_reader.cpp
     collector/zone_track.cpp
     file/capture_reader.cpp
     file/capture_writer.cpp
+    file/excerpt.cpp
     file/output_file_linux.cpp
     file/output_stream.cpp
     file/saver.cpp
@@ -28,10 +33,19 @@ target_sources(visor_worker PRIVATE
     history/newest_part.cpp
     history/pins.cpp
     history/snapshot.cpp
+    hitches/causes.cpp
+    hitches/critical_path.cpp
+    hitches/hitch_finder.cpp
+    hitches/triggers.cpp
+    hitches/watcher.cpp
+    host/crash_handler_linux.cpp
+    host/machine_linux.cpp
+    pipeline.cpp
     queries/budgets.cpp
     queries/frame_search.cpp
     queries/frame_work.cpp
     queries/frames.cpp
+    queries/game_statistics.cpp
     queries/gaps.cpp
     queries/gpu_layout.cpp
     queries/hitches.cpp

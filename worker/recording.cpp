@@ -1,131 +1,47 @@
 #include "worker/recording.hpp"
 
-#include <chrono>
-
 #include "client/clock.hpp"
 #include "client/instrumentation.hpp"
-#include "client/platform.hpp"
 #include "client/recorder.hpp"
-#include "worker/blocks/tables.hpp"
-#include "worker/collector/collector.hpp"
-#include "worker/file/output_stream.hpp"
-#include "worker/file/saver.hpp"
+#include "worker/pipeline.hpp"
 
 namespace visor {
 namespace {
 
 // Threads never wake the collector, since that would take a system call.
-constexpr std::chrono::milliseconds pass_interval{4};
-// The most that a killed game loses of its output file.
-constexpr Time seal_interval = 1'000'000'000;
-constexpr Time publish_interval = 30'000'000;
-constexpr std::size_t max_waiting_saves = 8;
+constexpr Time pass_interval = 4 * millisecond;
 
-Time measure_two_timer_reads() {
-    constexpr int pairs = 200;
-    Time least = max_time;
-    for (int attempt = 0; attempt < 5; ++attempt) {
-        const OsTime start = read_os_time();
-        for (int read = 0; read < 2 * pairs; ++read) {
-            read_ticks();
+void place_collector(const RecordingOptions& options, const Announce& announce) {
+    const auto attempt = [&](void (*set)(int), int value) {
+        try {
+            set(value);
+        } catch (const std::system_error& error) {
+            announce(error.what(), true);
         }
-        least = std::min(least, raw(read_os_time()) - raw(start));
-    }
-    return least / pairs;
-}
-
-RecordingInfo describe(const RecordingOptions& options) {
-    const std::chrono::nanoseconds since_1970 = std::chrono::system_clock::now().time_since_epoch();
-    return {program_name(), os_process_id(), since_1970.count(), options.frame_budget};
+    };
+    if (options.collector_priority != 0) attempt(set_thread_priority, options.collector_priority);
+    if (options.collector_core >= 0) attempt(set_thread_core, options.collector_core);
 }
 
 }  // namespace
 
-// All that only the collector's thread touches.
-class Recording::Pipeline {
-public:
-    Pipeline(const RecordingOptions& options, History& history, const Announce& announce)
-        : history_(history),
-          saver_(options.capture_dir, announce),
-          builder_([this](const BlockPtr& block) { add(block); }) {
-        if (!options.output.empty()) output_.emplace(options.output, announce);
-        add(encode_info(describe(options)));
-        history_.publish({}, 0, {});
-    }
-
-    void start(std::size_t pool_bytes) {
-        const ClockSample origin = sample_clocks();
-        Recorder& recorder = start_recording(pool_bytes);
-        collector_ = std::make_unique<Collector>(recorder.writers, recorder.sites, builder_, sample_clocks, origin);
-    }
-
-    void pass() {
-        collector_->collect();
-        const Time now = collector_->now();
-        const bool sealing = now - sealed_at_ >= seal_interval;
-        if (sealing) seal();
-        if (history_.is_wanted() && now - published_at_ >= publish_interval) wanted_at_ = now;
-        // A reader that has just seen tails must not be handed a snapshot without them.
-        if (sealing || wanted_at_ == now || history_.is_outdated()) publish(now - wanted_at_ < seal_interval);
-    }
-
-    void finish() {
-        collector_->finish();
-        add(encode_range(BlockType::end, {0, collector_->now()}));
-        finished_ = true;
-        publish(false);
-    }
-
-    bool is_saving() const { return saver_.is_busy(); }
-
-    void save(std::filesystem::path path) {
-        if (!finished_) seal();
-        saver_.start(publish(!finished_), std::move(path));
-    }
-
-private:
-    void add(const BlockPtr& block) {
-        history_.add(block);
-        if (output_) output_->add(block);
-    }
-
-    void seal() {
-        history_.set_builder_bytes(builder_.memory_bytes());
-        collector_->seal();
-        sealed_at_ = collector_->now();
-    }
-
-    SnapshotPtr publish(bool with_tails) {
-        published_at_ = collector_->now();
-        if (two_timer_reads_ == 0) two_timer_reads_ = measure_two_timer_reads();
-        const std::vector<BlockPtr> tails = with_tails ? builder_.tails(published_at_) : std::vector<BlockPtr>();
-        return history_.publish(tails, with_tails ? published_at_ : 0, {thread_cpu_ns(), 0, two_timer_reads_});
-    }
-
-    History& history_;
-    std::optional<OutputStream> output_;
-    Saver saver_;
-    BlockBuilder builder_;
-    std::unique_ptr<Collector> collector_;
-    Time sealed_at_ = 0;
-    Time published_at_ = -publish_interval;
-    Time wanted_at_ = -seal_interval;
-    Time two_timer_reads_ = 0;
-    bool finished_ = false;
-};
-
 Recording::Recording(const RecordingOptions& options, Announce announce)
-    : history_(std::make_shared<History>(options.history_bytes)) {
-    auto pipeline = std::make_unique<Pipeline>(options, *history_, announce);
+    : history_(std::make_shared<History>(options.history_bytes)),
+      crash_handler_(options.handles_crashes ? std::make_unique<CrashHandler>() : nullptr),
+      watcher_(std::make_unique<Watcher>(options.hitch_limit)) {
     try {
-        pipeline->start(options.pool_bytes);
-        thread_ = std::thread([this, pipeline = std::move(pipeline), announce = std::move(announce)] {
+        auto pipeline = std::make_unique<Pipeline>(options, *history_, *watcher_, announce);
+        thread_ = std::thread([this, options, pipeline = std::move(pipeline), announce = std::move(announce)] {
             become_own_thread("visor collector");
             try {
+                place_collector(options, announce);
                 run(*pipeline);
             } catch (const std::exception& error) {
                 announce(std::string("recording has failed: ") + error.what(), true);
             }
+            const std::lock_guard lock(mutex_);
+            stopping_ = true;
+            flushed_.notify_all();
         });
     } catch (const std::exception&) {
         stop_recording();
@@ -139,39 +55,53 @@ Recording::~Recording() {
         const std::lock_guard lock(mutex_);
         stopping_ = true;
     }
-    wake_.notify_one();
+    wake_collector();
     thread_.join();
 }
 
-bool Recording::save(std::filesystem::path path) {
+bool Recording::save(Save save) {
     const std::lock_guard lock(mutex_);
-    if (saves_.size() == max_waiting_saves) return false;
-    saves_.push_back(std::move(path));
+    if (saves_.size() + taken_saves_ >= Pipeline::max_waiting_saves) return false;
+    saves_.push_back(std::move(save));
     return true;
 }
 
-void Recording::run(Pipeline& pipeline) {
+void Recording::flush() {
     std::unique_lock lock(mutex_);
-    while (!stopping_) {
-        // Taken before the pass, so that the pass has all that came before the request.
-        std::optional<std::filesystem::path> save;
-        if (!saves_.empty() && !pipeline.is_saving()) {
-            save = std::move(saves_.front());
-            saves_.pop_front();
+    wants_flush_ = true;
+    wake_collector();
+    flushed_.wait(lock, [this] { return !wants_flush_ || stopping_; });
+}
+
+std::shared_ptr<const GameStatistics> Recording::statistics() {
+    return watcher_->statistics();
+}
+
+void Recording::run(Pipeline& pipeline) {
+    pipeline.look_at_host();
+    for (;;) {
+        // Taken before the pass, so that the pass has all that came before each request.
+        std::unique_lock lock(mutex_);
+        for (Save& save : std::exchange(saves_, {})) {
+            pipeline.save(std::move(save));
         }
+        taken_saves_ = pipeline.waiting_saves();
+        const bool flushing = wants_flush_;
+        if (stopping_) break;
         lock.unlock();
-        const auto next_pass = std::chrono::steady_clock::now() + pass_interval;
+
+        const OsTime next_pass{raw(read_os_time()) + pass_interval};
         pipeline.pass();
-        if (save) pipeline.save(std::move(*save));
-        lock.lock();
-        wake_.wait_until(lock, next_pass, [this] { return stopping_; });
+        if (flushing) {
+            pipeline.flush();
+            lock.lock();
+            wants_flush_ = false;
+            flushed_.notify_all();
+        } else {
+            sleep_until(next_pass);
+        }
     }
-    const std::deque<std::filesystem::path> saves = std::move(saves_);
-    lock.unlock();
     pipeline.finish();
-    for (const std::filesystem::path& path : saves) {
-        pipeline.save(path);
-    }
 }
 
 }  // namespace visor

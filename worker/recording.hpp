@@ -1,26 +1,21 @@
-// One recording, from start to stop: the collector's thread, and the history and files that it feeds.
+// One recording, from start to stop: the collector's thread, and how other threads reach it.
 #pragma once
 
 #include <condition_variable>
-#include <deque>
-#include <filesystem>
 #include <mutex>
 #include <thread>
 
-#include "worker/file/announce.hpp"
 #include "worker/history/history.hpp"
+#include "worker/queries/game_statistics.hpp"
+#include "worker/recording_options.hpp"
 
 namespace visor {
 
-struct RecordingOptions {
-    std::size_t history_bytes = std::size_t{128} << 20;
-    std::size_t pool_bytes = std::size_t{16} << 20;
-    Time frame_budget = RecordingInfo().frame_budget;
-    std::filesystem::path output;  // or empty
-    std::filesystem::path capture_dir;
-};
+class CrashHandler;
+class Pipeline;
+class Watcher;
 
-// A process has one at a time.
+// A process has one at a time. Any thread may call.
 class Recording {
 public:
     // Starts the process's recorder.
@@ -33,20 +28,27 @@ public:
     // After the stop, its latest snapshot has all that it kept.
     const std::shared_ptr<History>& history() const { return history_; }
 
-    // Any thread. The capture has all that the caller recorded before. An empty path means a new
-    // file in the capture folder. Returns false if too many saves are waiting.
-    bool save(std::filesystem::path path);
+    // With no snapshot, the capture has all that the caller recorded before. Returns false if too many
+    // saves are waiting.
+    bool save(Save save);
+    // Waits until those are saved, and the captures of the hitches so far.
+    void flush();
+
+    // Null until soon after the first call.
+    std::shared_ptr<const GameStatistics> statistics();
 
 private:
-    class Pipeline;
-
     void run(Pipeline& pipeline);
 
     std::shared_ptr<History> history_;
+    std::unique_ptr<CrashHandler> crash_handler_;
+    std::unique_ptr<Watcher> watcher_;
 
     std::mutex mutex_;
-    std::condition_variable wake_;
-    std::deque<std::filesystem::path> saves_;
+    std::condition_variable flushed_;
+    std::vector<Save> saves_;
+    std::size_t taken_saves_ = 0;  // that still wait in the pipeline
+    bool wants_flush_ = false;
     bool stopping_ = false;
 
     std::thread thread_;

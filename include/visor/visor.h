@@ -235,8 +235,8 @@ typedef struct VisorZoneStats {
     double max_ms; /* of one zone */
 } VisorZoneStats;
 
-/* Each fills the first `size` bytes of `stats`; pass its sizeof. Neither waits: the figures are made in the
- * background, ten times a second, while calls keep coming. Each gives zeros and returns false if there are none yet. */
+/* Each fills the first `size` bytes of `stats`; pass its sizeof. Neither waits: from the first call on, the
+ * figures are made in the background ten times a second. Each gives zeros and returns false if there are none yet. */
 VISOR_API bool visor_frame_stats(VisorFrameStats* stats, size_t size);
 VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t size);
 

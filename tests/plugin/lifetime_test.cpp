@@ -125,7 +125,7 @@ TEST_F(Plugin, WhileDormantHasNoThreadAndIgnoresTheEnvironment) {
 
 TEST_F(Plugin, OnceDormantRecordsOnlyFromStartToStop) {
     const Outcome outcome = run({PROGRAMS "/dormant_game", output});
-    EXPECT_EQ(std::tie(outcome.status, outcome.out), std::tuple(0, "1 3 "));
+    EXPECT_EQ(std::tie(outcome.status, outcome.out), std::tuple(0, "1 4 "));
     EXPECT_THAT(outcome.err, HasSubstr("VisorSettings.history_mb: expected a whole number from 4"));
     EXPECT_THAT(outcome.err, HasSubstr("a recording is running already"));
     EXPECT_THAT(counts(*open_capture(output)), ElementsAre(Pair("kept", 1), Pair("started", 1)));

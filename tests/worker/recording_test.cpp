@@ -178,7 +178,7 @@ TEST_F(Recorded, NamesPastTheLimitAreCountedAndZonesKeepTheirs) {
 TEST_F(Recorded, ASaveHasAllThatCameBeforeItAndTheOpenZone) {
     VISOR_ZONE("level");
     { VISOR_ZONE("hitch"); }
-    ASSERT_TRUE(recording->save(folder / "saved.visor"));
+    ASSERT_TRUE(recording->save({folder / "saved.visor"}));
     ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(folder / "saved.visor"); }));
     const SnapshotPtr saved = open_capture(folder / "saved.visor");
     EXPECT_THAT(counts(*saved), ElementsAre(Pair("hitch", 1)));

@@ -28,7 +28,7 @@ Rig::Rig(std::size_t pool_bytes, std::size_t budget_bytes)
         return sample;
     };
     writers.start(pool_bytes);
-    collector.emplace(writers, sites, builder, read_clocks, read_clocks());
+    collector.emplace(writers, sites, builder, read_clocks, read_clocks(), budget_bytes / 4);
 }
 
 Writer& Rig::thread(std::string_view name, std::uint64_t os_id) {
@@ -49,7 +49,7 @@ Ticks Rig::at(Time time) {
 
 SnapshotPtr Rig::live() {
     collect();
-    return history.publish(builder.tails(now), now, {});
+    return history.publish(collector->tails(), now, {});
 }
 
 SnapshotPtr Rig::finish() {

@@ -13,8 +13,15 @@ constexpr std::uint64_t max_ticks_ahead = 1'000'000;
 }  // namespace
 
 Collector::Collector(WriterSet& writers, const SiteTable& sites, BlockBuilder& builder, ClockReader read_clocks,
-                     ClockSample origin)
-    : writers_(writers), sites_(sites), read_clocks_(std::move(read_clocks)), all_(writers, sites, builder, origin) {}
+                     ClockSample origin, std::size_t allocation_bytes)
+    : writers_(writers),
+      sites_(sites),
+      read_clocks_(std::move(read_clocks)),
+      all_(writers, sites, builder, origin, allocation_bytes) {
+    if (!writers.joined_late()) return;
+    all_.reports.doubt_pairs();
+    all_.reports.doubt_memory();
+}
 
 void Collector::collect() {
     pass(false);
@@ -30,10 +37,17 @@ void Collector::pass(bool last) {
     for (ThreadReader& reader : readers_) {
         reader.look();
     }
+    const std::vector<Ticks> pause_switches = writers_.take_pause_switches();
     const ClockSample sample = read_clocks_();
     if (!all_.clock.advance(sample)) writers_.interrupt_all();
     learn_tables();
+    for (const Ticks ticks : pause_switches) {
+        all_.pauses.toggle(time_of(ticks));
+        all_.reports.doubt_pairs();
+    }
     merge(watermark, last ? watermark : Ticks{raw(sample.ticks) + max_ticks_ahead});
+    merged_until_ = time_of(watermark);
+    all_.pools.settle(merged_until_);
 
     for (auto at = readers_.begin(); at != readers_.end();) {
         if (!at->is_spent()) {
@@ -50,12 +64,53 @@ void Collector::learn_tables() {
     BlockBuilder& builder = all_.builder;
     for (const std::size_t count = sites_.size(); builder.site_count() < count;) {
         const SiteKey key = sites_.at(SiteId{static_cast<std::uint32_t>(builder.site_count())});
+        const Unit unit = (key.flags & site_in_bytes) != 0     ? Unit::bytes
+                          : (key.flags & site_in_percent) != 0 ? Unit::percent
+                                                               : Unit::none;
         builder.add_site({std::string(key.name), std::string(key.function), std::string(key.file), key.line, key.color,
-                          (key.flags & VISOR_SITE_WAITING) != 0});
+                          (key.flags & VISOR_SITE_WAITING) != 0, unit});
     }
     for (const GpuContextInfo& info : changed_gpu_contexts(gpu_contexts_version_)) {
         builder.set_gpu_context(info);
     }
+    if (const std::optional<Declarations> declared = changed_declarations(declarations_version_)) {
+        declared_ = {encode_list(declared->tags), encode_list(declared->parameters), encode_list(declared->budgets)};
+    }
+}
+
+// Those that differ from the last that were emitted.
+std::vector<BlockPtr> Collector::changed_lists(bool emitting) {
+    std::vector<BlockPtr> lists = all_.intervals.lists(now());
+    lists.insert(lists.end(), declared_.begin(), declared_.end());
+    lists.insert(lists.end(), {encode_list(all_.locks.open(now())), encode_list(all_.fibers.running(now())),
+                               encode_list(all_.pauses.open(now())), encode_list(all_.pools.list())});
+    std::erase_if(lists, [&](const BlockPtr& list) {
+        BlockPtr& last = emitted_lists_[list->series()];
+        const bool same = last ? std::ranges::equal(last->stored(), list->stored()) : list->header().count == 0;
+        if (emitting) last = list;
+        return same;
+    });
+    return lists;
+}
+
+std::vector<BlockPtr> Collector::tails() {
+    std::vector<BlockPtr> tails = all_.builder.tails(now());
+    std::ranges::copy(changed_lists(false), std::back_inserter(tails));
+    return tails;
+}
+
+void Collector::checkpoint() {
+    all_.pools.checkpoint(merged_until_);
+}
+
+TrackId Collector::present_track(TrackId thread) const {
+    const auto found =
+        std::ranges::find(readers_, thread, [](const ThreadReader& each) { return each.writer().track(); });
+    return found != readers_.end() ? found->present_track() : thread;
+}
+
+std::size_t Collector::memory_bytes() const {
+    return all_.builder.memory_bytes() + all_.pools.memory_bytes() + all_.intervals.memory_bytes();
 }
 
 // An ordered event after `watermark` and up to `horizon` waits for the next pass, with all behind it.
@@ -82,7 +137,16 @@ void Collector::seal() {
         reader.count_unreported_loss();
     }
     all_.fibers.retire_idle(now());
+    all_.pools.shrink();
     all_.builder.seal();
+    for (const BlockPtr& list : changed_lists(true)) {
+        all_.builder.emit(list);
+    }
+}
+
+void Collector::seal_open_zones() {
+    all_.builder.seal_until(now());
+    seal();
 }
 
 void Collector::finish() {
@@ -90,7 +154,11 @@ void Collector::finish() {
     for (ThreadReader& reader : readers_) {
         reader.finish();
     }
+    all_.pools.settle(max_time);
     all_.builder.seal_until(now());
+    for (const BlockPtr& list : changed_lists(true)) {
+        all_.builder.emit(list);
+    }
 }
 
 }  // namespace visor

@@ -12,9 +12,10 @@ constexpr Time idle_limit = 10'000'000'000;
 void Fibers::leave(Seat& seat, Time time) {
     if (seat.track_ == nullptr) return;
     Fiber& fiber = fibers_.at(seat.fiber_);
-    fiber.left_at = time;
+    builder_.add(FiberRun{fiber.switched_at, std::max(time, fiber.switched_at), fiber.track.id(), seat.thread_});
+    fiber.switched_at = time;
     fiber.seat = nullptr;
-    seat = {};
+    seat = Seat(seat.thread_);
 }
 
 void Fibers::switch_to(Seat& seat, std::uint64_t fiber, std::string_view name, Time time) {
@@ -27,24 +28,33 @@ void Fibers::switch_to(Seat& seat, std::uint64_t fiber, std::string_view name, T
             return;
         }
         const Track track{writers_.add_track(), fmt::format("fiber {:#x}", fiber), 0, true};
-        const bool joined_late = writers_.generation() > 1;
-        found = fibers_.emplace(fiber, Fiber{{builder_, reports_, track, time, joined_late}, time}).first;
+        found = fibers_.emplace(fiber, Fiber{{builder_, reports_, track, time, writers_.joined_late()}, time}).first;
     }
     Fiber& entered = found->second;
     // Two cores can read their timers a few cycles out of order, which puts an enter before its leave.
     if (entered.seat != nullptr) leave(*entered.seat, time);
     if (!name.empty()) builder_.name_track(entered.track.id(), name);
-    entered.track.suspend({entered.left_at, time});
+    entered.track.suspend({entered.switched_at, time});
+    entered.switched_at = time;
     entered.seat = &seat;
     seat.fiber_ = fiber;
     seat.track_ = &entered.track;
 }
 
+std::vector<FiberRun> Fibers::running(Time now) const {
+    std::vector<FiberRun> runs;
+    for (const auto& [id, fiber] : fibers_) {
+        if (fiber.seat == nullptr || runs.size() == RecordEncoder::max_records) continue;
+        runs.push_back({fiber.switched_at, now, fiber.track.id(), fiber.seat->thread_, ZoneState::open});
+    }
+    return runs;
+}
+
 void Fibers::retire_idle(Time now) {
     for (auto at = fibers_.begin(); at != fibers_.end();) {
         Fiber& fiber = at->second;
-        if (fiber.seat == nullptr && !fiber.track.has_open_zones() && now - fiber.left_at > idle_limit) {
-            fiber.track.close(fiber.left_at);
+        if (fiber.seat == nullptr && !fiber.track.has_open_zones() && now - fiber.switched_at > idle_limit) {
+            fiber.track.close(fiber.switched_at);
             at = fibers_.erase(at);
         } else {
             ++at;

@@ -15,11 +15,14 @@ public:
     // Each thread has one, which must not move.
     class Seat {
     public:
+        explicit Seat(TrackId thread) : thread_(thread) {}
+
         // Null while the thread runs no fiber.
         ZoneTrack* track() const { return track_; }
 
     private:
         friend class Fibers;
+        TrackId thread_;
         std::uint64_t fiber_ = 0;
         ZoneTrack* track_ = nullptr;
     };
@@ -30,13 +33,15 @@ public:
     // Leaves the seat's fiber, then enters `fiber` unless that is 0.
     void switch_to(Seat& seat, std::uint64_t fiber, std::string_view name, Time time);
 
+    std::vector<FiberRun> running(Time now) const;
+
     // Nothing says that a fiber is gone, so one ends when it has long had no zone and no thread.
     void retire_idle(Time now);
 
 private:
     struct Fiber {
         ZoneTrack track;
-        Time left_at = 0;
+        Time switched_at = 0;  // when it was last entered or left
         Seat* seat = nullptr;
     };
 

@@ -10,9 +10,12 @@ namespace {
 constexpr std::size_t max_reports = 1000;
 constexpr std::size_t max_reports_on_stderr = 20;
 
-std::string describe(Fault fault, const SiteKey& site) {
-    const std::string subject = site.file.empty() ? fmt::format("\"{}\"", site.name)
-                                                  : fmt::format("\"{}\" ({}:{})", site.name, site.file, site.line);
+std::string located(const SiteKey& site) {
+    return site.file.empty() ? fmt::format("\"{}\"", site.name)
+                             : fmt::format("\"{}\" ({}:{})", site.name, site.file, site.line);
+}
+
+std::string describe(Fault fault, const std::string& subject, const std::string& where) {
     switch (fault) {
         case Fault::stray_end:
             return fmt::format("zone {} was ended on a thread or fiber where it was not open", subject);
@@ -30,6 +33,28 @@ std::string describe(Fault fault, const SiteKey& site) {
         case Fault::too_many_sites:
             return fmt::format("more than {} names were made at run time; plots and frames with new names are dropped",
                                SiteTable::max_run_time_sites);
+        case Fault::too_many_open:
+            return fmt::format(
+                "too many locks, spans, sections or jobs are open, so the oldest are cut; is an end missing {}?",
+                where);
+        case Fault::too_many_allocations:
+            return fmt::format(
+                "pool {} has more live allocations than fit in a quarter of VISOR_HISTORY_MB; further ones are dropped",
+                subject);
+        case Fault::stray_free:
+            return fmt::format("an address of pool {} was freed twice, or without being allocated, {}", subject, where);
+        case Fault::missing_free:
+            return fmt::format("an address of pool {} was allocated again without being freed, {}", subject, where);
+        case Fault::stray_release:
+            return fmt::format("a lock that was not held was released {}", where);
+        case Fault::stray_span_end:
+            return fmt::format("a span that was not open was ended {}", where);
+        case Fault::stray_section_end:
+            return fmt::format("a section that was not open was ended {}", where);
+        case Fault::stray_job:
+            return fmt::format("a job that had not been submitted began or ended {}", where);
+        case Fault::repeated_job:
+            return fmt::format("job {} was submitted with the number of one that has not ended", subject);
         case Fault::too_many_fibers:
             break;
     }
@@ -38,11 +63,15 @@ std::string describe(Fault fault, const SiteKey& site) {
 
 }  // namespace
 
-void MarkupReports::report(Fault fault, SiteId site, TrackId track, Time time) {
+void MarkupReports::report(Fault fault, SiteId site, TrackId track, Time time, SiteId zone) {
+    if (memory_in_doubt_ && (fault == Fault::stray_free || fault == Fault::missing_free)) return;
+    if (pairs_in_doubt_ && fault >= Fault::stray_release) return;
     if (nesting_in_doubt_ && fault <= Fault::stray_annotation) return;
     if (raw(site) >= sites_.size()) site = SiteId::overflow;
-    if (reported_.size() == max_reports || !reported_.emplace(fault, site).second) return;
-    const std::string text = describe(fault, sites_.at(site));
+    if (reported_.size() == max_reports || !reported_.emplace(fault, site, zone).second) return;
+    const bool in_zone = zone != SiteId::none && raw(zone) < sites_.size();
+    const std::string where = in_zone ? "in zone " + located(sites_.at(zone)) : "outside any zone";
+    const std::string text = describe(fault, located(sites_.at(site)), where);
     if (reported_.size() <= max_reports_on_stderr) log_line(printable(text));
     builder_.add(Message{time, track, VISOR_SEVERITY_WARNING, "Visor: " + text});
 }

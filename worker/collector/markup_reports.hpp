@@ -17,22 +17,39 @@ enum class Fault : std::uint8_t {
     missing_frame_end,
     too_many_sites,
     too_many_fibers,
+    too_many_open,
+    too_many_allocations,
+    // These are not reported once beginnings may have been missed.
+    stray_free,
+    missing_free,
+    stray_release,
+    stray_span_end,
+    stray_section_end,
+    stray_job,
+    repeated_job,
 };
 
 class MarkupReports {
 public:
     MarkupReports(const SiteTable& sites, BlockBuilder& builder) : sites_(sites), builder_(builder) {}
 
-    void report(Fault fault, SiteId site, TrackId track, Time time);
+    // `zone` says where, for the faults whose site does not.
+    void report(Fault fault, SiteId site, TrackId track, Time time, SiteId zone = SiteId::none);
 
     // After a fiber switch is lost, nothing tells a fault from the loss.
     void doubt_nesting() { nesting_in_doubt_ = true; }
+    // The same for what pairs across threads, after a loss, a pause or a late start.
+    void doubt_pairs() { pairs_in_doubt_ = true; }
+    // A pause misses no allocation.
+    void doubt_memory() { memory_in_doubt_ = true; }
 
 private:
     const SiteTable& sites_;
     BlockBuilder& builder_;
-    std::set<std::pair<Fault, SiteId>> reported_;
+    std::set<std::tuple<Fault, SiteId, SiteId>> reported_;
     bool nesting_in_doubt_ = false;
+    bool pairs_in_doubt_ = false;
+    bool memory_in_doubt_ = false;
 };
 
 }  // namespace visor

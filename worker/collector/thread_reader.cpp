@@ -5,8 +5,13 @@
 namespace visor {
 namespace {
 
+constexpr std::size_t max_hitch_requests = 64;
+
 constexpr bool is_ordered(EventType type) {
-    return type == EventType::fiber || type == EventType::frame || type == EventType::loss;
+    using enum EventType;
+    constexpr std::uint32_t ordered = bit_of(fiber) | bit_of(frame) | bit_of(loss) | bit_of(lock) | bit_of(allocation) |
+                                      bit_of(span) | bit_of(section) | bit_of(flow) | bit_of(image_row);
+    return (ordered & bit_of(type)) != 0;
 }
 
 template <typename Event>
@@ -30,7 +35,7 @@ void ThreadReader::look() {
 
 std::optional<Ticks> ThreadReader::read() {
     for (std::span<const Word> words = writer_.unread(); !words.empty(); words = writer_.unread()) {
-        if (in_recording_) {
+        if (in_recording_ && (words.front() & head_bit) == 0) {
             const std::size_t taken = track().take(words, all_.clock.line(base_));
             writer_.consume(taken);
             if (taken == words.size()) continue;
@@ -104,6 +109,27 @@ std::size_t ThreadReader::read_event(const Word* head) {
             all_.reports.report(Fault::too_many_sites, SiteId::none, track().id(), time);
             all_.builder.count_loss(TrackId::none, {time, time}, 1);
             break;
+        case EventType::lock:
+            all_.locks.add(event_at<LockEvent>(head), origin(time), all_.pauses.overlap({time, time}));
+            break;
+        case EventType::allocation:
+            all_.pools.add(event_at<AllocationEvent>(head), origin(time));
+            break;
+        case EventType::span:
+            all_.intervals.add(event_at<SpanEvent>(head), text_at<SpanEvent>(head), origin(time));
+            break;
+        case EventType::section:
+            all_.intervals.add(event_at<SectionEvent>(head), text_at<SectionEvent>(head), origin(time));
+            break;
+        case EventType::flow:
+            all_.intervals.add(event_at<FlowEvent>(head), origin(time));
+            break;
+        case EventType::bookmark:
+            add_bookmark(event_at<BookmarkEvent>(head), text_at<BookmarkEvent>(head), time);
+            break;
+        case EventType::image_row:
+            add_image_row(event_at<ImageRowEvent>(head), text_at<ImageRowEvent>(head), time);
+            break;
     }
     return words;
 }
@@ -111,7 +137,15 @@ std::size_t ThreadReader::read_event(const Word* head) {
 void ThreadReader::rebase(const TimeBaseEvent& event) {
     base_ = event.ticks;
     in_recording_ = event.generation == all_.generation;
-    if (!in_recording_ || own_) return;
+    if (!in_recording_) return;
+    if (own_) {
+        // A time base opens a thread's first event after a pause, and each one during it.
+        for (const TimeRange pause : all_.pauses.recent()) {
+            own_->suspend(pause.within({0, all_.clock.time_of(base_)}));
+            track().suspend(pause.within({0, all_.clock.time_of(base_)}));
+        }
+        return;
+    }
     own_.emplace(all_.builder, all_.reports, Track{writer_.track(), "", writer_.os_id()}, all_.clock.time_of(base_),
                  writer_.predates(all_.generation));
 }
@@ -137,6 +171,9 @@ void ThreadReader::add_loss(const LossEvent& loss, Time time) {
     counted_early_ -= counted;
     all_.builder.add(Gap{range.start, range.end, track().id(), {}, loss.events - counted});
     if ((loss.types & bit_of(EventType::frame)) != 0) all_.frames.forget_open_frames();
+    if ((loss.types & bit_of(EventType::lock)) != 0) all_.locks.cut_all(range.start);
+    if ((loss.types & bit_of(EventType::allocation)) != 0) all_.pools.doubt();
+    all_.intervals.lose(loss.types, range.start);
     if ((loss.types & bit_of(EventType::fiber)) == 0) {
         track().lose(range, loss.closed, loss.opened);
         return;
@@ -159,6 +196,24 @@ void ThreadReader::add_gpu_zone(const GpuZoneEvent& event) {
                                      event.submitted_on, clock.time_of(event.submitted_at)});
 }
 
+void ThreadReader::add_bookmark(const BookmarkEvent& event, std::string_view text, Time time) {
+    all_.builder.add(Bookmark{time, std::string(text), event.asks_for_hitch});
+    if (event.asks_for_hitch && all_.hitch_requests.size() < max_hitch_requests) all_.hitch_requests.push_back(time);
+}
+
+void ThreadReader::add_image_row(const ImageRowEvent& event, std::string_view pixels, Time time) {
+    static_assert(max_image_side == FrameImage::max_side);
+    // A thread gives up an image at its first dropped row, so the rows before this one are here.
+    const std::size_t width = pixels.size() / sizeof(Pixel);
+    image_.resize((event.row + 1) * width);
+    std::memcpy(&image_[event.row * width], pixels.data(), pixels.size());
+    if (event.row + 1 < event.rows) return;
+    if (const std::optional<Time> within = all_.frames.time_in_frame(event.frames_ago, time)) {
+        all_.builder.add(compress_image(*within, image_, static_cast<std::uint32_t>(width)));
+    }
+    image_ = std::vector<Pixel>();
+}
+
 void ThreadReader::count_unreported_loss() {
     const LossEvent loss = writer_.unreported_loss();
     if (!own_ || loss.events <= counted_early_) return;
@@ -171,6 +226,8 @@ void ThreadReader::finish() {
     const Time now = all_.clock.now();
     if (LossEvent loss = writer_.unreported_loss(); loss.events > 0 && own_) {
         loss.closed = UINT32_MAX;
+        // Nor does it say what was lost.
+        loss.types = bit_of(EventType::allocation);
         add_loss(loss, now);
     }
     if (!ended_ || !own_) return;

@@ -1,37 +1,54 @@
 // Reads one thread's stream, and hands each event to the part of the collector that it concerns.
 #pragma once
 
+#include "worker/blocks/image_codec.hpp"
 #include "worker/collector/clock_map.hpp"
 #include "worker/collector/fibers.hpp"
 #include "worker/collector/frame_sets.hpp"
+#include "worker/collector/locks.hpp"
+#include "worker/collector/open_intervals.hpp"
+#include "worker/collector/pools.hpp"
 
 namespace visor {
 
 // What the readers of one recording share.
 struct Collection {
-    Collection(WriterSet& writers, const SiteTable& sites, BlockBuilder& blocks, ClockSample origin)
+    Collection(WriterSet& writers, const SiteTable& sites, BlockBuilder& blocks, ClockSample origin,
+               std::size_t allocation_bytes)
         : generation(writers.generation()),
           builder(blocks),
           clock(origin),
           reports(sites, blocks),
-          frames(blocks, reports),
-          fibers(writers, blocks, reports) {}
+          pauses(blocks),
+          frames(blocks, reports, pauses),
+          fibers(writers, blocks, reports),
+          locks(blocks, reports),
+          pools(blocks, reports, allocation_bytes),
+          intervals(blocks, reports) {}
 
     const std::uint64_t generation;
     BlockBuilder& builder;
     ClockMap clock;
     MarkupReports reports;
+    Pauses pauses;
     FrameSets frames;
     Fibers fibers;
+    Locks locks;
+    Pools pools;
+    OpenIntervals intervals;
+    std::vector<Time> hitch_requests;
 };
 
 class ThreadReader {
 public:
-    ThreadReader(Writer& writer, Collection& collection) : writer_(writer), all_(collection) {}
+    ThreadReader(Writer& writer, Collection& collection) : writer_(writer), all_(collection), seat_(writer.track()) {}
     ThreadReader(const ThreadReader&) = delete;
     ThreadReader& operator=(const ThreadReader&) = delete;
 
     Writer& writer() const { return writer_; }
+
+    // The thread's, or that of the fiber that it is running.
+    TrackId present_track() const { return seat_.track() != nullptr ? seat_.track()->id() : writer_.track(); }
 
     // Fixes how far read() goes.
     void look();
@@ -49,6 +66,7 @@ public:
 
 private:
     ZoneTrack& track() { return seat_.track() != nullptr ? *seat_.track() : *own_; }
+    Origin origin(Time time) { return {track().id(), track().innermost(), time}; }
     Ticks ticks_of(Word word) const { return Ticks{raw(base_) + ticks_after(base_, word)}; }
 
     std::size_t read_event(const Word* head);
@@ -56,6 +74,8 @@ private:
     void annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time);
     void add_loss(const LossEvent& loss, Time time);
     void add_gpu_zone(const GpuZoneEvent& event);
+    void add_bookmark(const BookmarkEvent& event, std::string_view text, Time time);
+    void add_image_row(const ImageRowEvent& event, std::string_view pixels, Time time);
 
     Writer& writer_;
     Collection& all_;
@@ -65,6 +85,7 @@ private:
     std::uint64_t counted_early_ = 0;  // events that coming LossEvents will report again
     std::optional<ZoneTrack> own_;
     Fibers::Seat seat_;
+    std::vector<Pixel> image_;  // the rows so far
 };
 
 }  // namespace visor

@@ -12,6 +12,8 @@ public:
 
     TrackId id() const { return id_; }
     bool has_open_zones() const { return encoder_.depth() > 0; }
+    // None outside any zone.
+    SiteId innermost() const { return has_open_zones() ? encoder_.site_at(encoder_.depth() - 1) : SiteId::none; }
     Time waited() const { return encoder_.waited(); }
 
     // See ZoneEncoder::take().
@@ -23,7 +25,7 @@ public:
     // Of the innermost open zone of the site. Null if there is none.
     Annotation* annotation(SiteId site, Time time);
 
-    // The fiber did not run during `range`.
+    // The fiber did not run, or recording was paused, during `range`.
     void suspend(TimeRange range) { encoder_.exclude(range); }
     // During `range`, `closed` of the open zones ended unseen, and then `opened` others began.
     void lose(TimeRange range, std::uint32_t closed, std::uint32_t opened);
@@ -42,6 +44,13 @@ private:
 
     std::vector<SiteId> too_deep_;  // the open zones past the limit, which are dropped
     Time too_deep_since_ = 0;
+};
+
+// Where and when an event happened.
+struct Origin {
+    TrackId track{};
+    SiteId zone{};
+    Time time = 0;
 };
 
 }  // namespace visor

@@ -25,6 +25,8 @@ public:
     const std::filesystem::path& path() const { return path_; }
 
     void write(ByteSpan bytes);
+    // Writes `bytes`, and then `ending` where the next write will replace it. A pipe does not get the ending.
+    void write(ByteSpan bytes, ByteSpan ending);
 
 private:
     [[noreturn]] void fail() const;

@@ -44,4 +44,12 @@ void OutputFile::write(ByteSpan bytes) {
     }
 }
 
+void OutputFile::write(ByteSpan bytes, ByteSpan ending) {
+    if (lseek(descriptor_, 0, SEEK_CUR) < 0) return write(bytes);
+    Bytes both(bytes.begin(), bytes.end());
+    both.insert(both.end(), ending.begin(), ending.end());
+    write(both);
+    if (lseek(descriptor_, -std::ssize(ending), SEEK_CUR) < 0) fail();
+}
+
 }  // namespace visor

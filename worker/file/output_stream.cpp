@@ -7,7 +7,7 @@
 #include "client/instrumentation.hpp"
 #include "client/platform.hpp"
 #include "worker/blocks/records.hpp"
-#include "worker/file/output_file.hpp"
+#include "worker/blocks/tables.hpp"
 #include "worker/file/signature.hpp"
 
 namespace visor {
@@ -26,8 +26,10 @@ OutputStream::OutputStream(std::filesystem::path path, Announce announce, std::s
               write_all(path);
           } catch (const std::exception& error) {
               announce(fmt::format("{}; recording goes on in memory", error.what()), true);
-              while (next()) {
-              }
+              const std::lock_guard lock(mutex_);
+              failed_ = true;
+              queue_.clear();
+              changed_.notify_all();
           }
       }) {}
 
@@ -36,13 +38,14 @@ OutputStream::~OutputStream() {
         const std::lock_guard lock(mutex_);
         closed_ = true;
     }
-    changed_.notify_one();
+    changed_.notify_all();
     thread_.join();
 }
 
 void OutputStream::add(const BlockPtr& block) {
     const BlockType type = block->series().type;
     const std::lock_guard lock(mutex_);
+    if (failed_) return;
     if (queued_bytes_ > queue_limit_ && is_events(type) && type != BlockType::gaps) {
         const TimeRange range = block->range();
         left_out_.start = left_out_.events == 0 ? range.start : std::min(left_out_.start, range.start);
@@ -58,16 +61,32 @@ void OutputStream::add(const BlockPtr& block) {
     enqueue(block);
 }
 
+void OutputStream::make_whole(Time patience) {
+    std::unique_lock lock(mutex_);
+    wants_ending_ = true;
+    changed_.notify_all();
+    changed_.wait_for(lock, std::chrono::nanoseconds(patience), [this] { return !wants_ending_ || failed_; });
+}
+
+void OutputStream::write_ending(OutputFile& file, Time end) {
+    file.write({}, encode_range(BlockType::end, {0, end})->stored());
+    std::unique_lock lock(mutex_);
+    wants_ending_ = false;
+    changed_.notify_all();
+    // A write that the end of the process interrupted would leave the file truncated after all.
+    changed_.wait_for(lock, std::chrono::milliseconds(500), [this] { return closed_; });
+}
+
 void OutputStream::enqueue(BlockPtr block) {
     queued_bytes_ += block->memory_bytes();
     queue_.push_back(std::move(block));
-    changed_.notify_one();
+    changed_.notify_all();
 }
 
-// Null after the last.
+// Null when all has been written that was added before a close or before make_whole().
 BlockPtr OutputStream::next() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return closed_ || !queue_.empty(); });
+    changed_.wait(lock, [this] { return closed_ || wants_ending_ || !queue_.empty(); });
     if (queue_.empty()) return nullptr;
     BlockPtr block = std::move(queue_.front());
     queue_.pop_front();
@@ -85,8 +104,18 @@ void OutputStream::write_all(const std::filesystem::path& path) {
             throw std::runtime_error("another process writes " + own.string());
     }
     file.write(file_signature);
-    while (const BlockPtr block = next()) {
-        file.write(block->stored());
+    Time end = 0;
+    for (bool has_ending = false;; has_ending = true) {
+        while (const BlockPtr block = next()) {
+            end = std::max(end, block->range().end);
+            if (has_ending && block->series().type != BlockType::end) {
+                file.write(block->stored(), encode_range(BlockType::end, {0, end})->stored());
+            } else {
+                file.write(block->stored());
+            }
+        }
+        if (const std::lock_guard lock(mutex_); closed_ && queue_.empty()) return;
+        write_ending(file, end);
     }
 }
 

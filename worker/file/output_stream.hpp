@@ -9,6 +9,7 @@
 
 #include "worker/blocks/block.hpp"
 #include "worker/file/announce.hpp"
+#include "worker/file/output_file.hpp"
 
 namespace visor {
 
@@ -25,9 +26,14 @@ public:
     // For one thread. Never waits for the disk.
     void add(const BlockPtr& block);
 
+    // For a process that may end at any moment. Waits up to `patience` for the file to be whole as it
+    // stands. If the process goes on, so does the file, and it is whole after each block.
+    void make_whole(Time patience);
+
 private:
     void enqueue(BlockPtr block);
     BlockPtr next();
+    void write_ending(OutputFile& file, Time end);
     void write_all(const std::filesystem::path& path);
 
     const std::size_t queue_limit_;
@@ -38,6 +44,8 @@ private:
     std::deque<BlockPtr> queue_;
     std::size_t queued_bytes_ = 0;
     bool closed_ = false;
+    bool wants_ending_ = false;
+    bool failed_ = false;
 
     std::thread thread_;
 };

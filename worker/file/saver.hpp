@@ -1,4 +1,4 @@
-// Saves histories in the background, one at a time.
+// Saves histories and parts of them, one at a time.
 #pragma once
 
 #include <atomic>
@@ -10,25 +10,47 @@
 
 namespace visor {
 
+struct Save {
+    enum class Reason : std::uint8_t { request, hitch, stall, crash };
+
+    // Empty means a new file in the capture folder. A file here is replaced only once the new one is whole.
+    std::filesystem::path path;
+    SnapshotPtr snapshot;
+    std::optional<TimeRange> range;  // or all of it
+    Reason reason{};
+};
+
+struct SaverOptions {
+    std::filesystem::path capture_dir;
+    // No capture of a hitch or a stall is saved that would take those in the folder past this.
+    std::uint64_t hitch_disk_bytes = std::uint64_t{512} << 20;
+    // Called on the saver's thread with each whole file, but a crash's. May be null.
+    void (*on_saved)(const std::filesystem::path&, Save::Reason) = nullptr;
+};
+
 // For one thread.
 class Saver {
 public:
-    Saver(std::filesystem::path capture_dir, Announce announce);
-    // Waits for the save that is running.
-    ~Saver();
+    Saver(SaverOptions options, Announce announce);
+    ~Saver() { wait(); }
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
 
     bool is_busy() const { return busy_; }
+    void wait();
 
-    // Waits for the previous save. An empty path means a new file in the capture folder. A file at
-    // `path` is replaced only once the new one is whole.
-    void start(SnapshotPtr snapshot, std::filesystem::path path);
+    // In the background, after waiting for the previous one.
+    void start(Save save);
+    // On the calling thread, whatever else is being saved.
+    void save_now(Save save);
 
 private:
-    const std::filesystem::path capture_dir_;
+    std::filesystem::path write(Save save) const;
+
+    const SaverOptions options_;
     const Announce announce_;
     std::atomic<bool> busy_{false};
+    std::atomic<bool> has_complained_{false};  // of a capture that nobody asked for
     std::thread thread_;
 };
 

@@ -96,9 +96,9 @@ TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
 
 TEST_F(Writing, SavesInTheSameSecondGetAFileEachInAFolderThatIsMade) {
     {
-        Saver saver(folder / "new/captures", announce);
+        Saver saver({folder / "new/captures"}, announce);
         for (int count = 0; count < 3; ++count) {
-            saver.start(snapshot_of("game"), {});
+            saver.start({{}, snapshot_of("game")});
         }
     }
     int files = 0;
@@ -115,8 +115,8 @@ TEST_F(Writing, ASaveReplacesAFileButLeavesNothingWhenItFails) {
     std::filesystem::create_directory(folder / "taken");
     {
         Saver saver({}, announce);
-        saver.start(snapshot_of("new"), folder / "old.visor");
-        saver.start(snapshot_of("new"), folder / "taken");
+        saver.start({folder / "old.visor", snapshot_of("new")});
+        saver.start({folder / "taken", snapshot_of("new")});
     }
     EXPECT_EQ(open_capture(folder / "old.visor")->info.program, "new");
     EXPECT_THAT(problems, ElementsAre(HasSubstr("taken: Is a directory")));

@@ -1,0 +1,57 @@
+#include "plugin/saved_callback.hpp"
+
+#include <cstdlib>
+#include <mutex>
+
+#include "client/instrumentation.hpp"
+#include "client/recorder.hpp"
+#include "plugin/code_identity.hpp"
+#include "plugin/session.hpp"
+
+namespace visor {
+namespace {
+
+struct Callback {
+    VisorSavedCallback function = nullptr;
+    void* user = nullptr;
+    CodeIdentity identity;
+};
+
+// Held during the call, which may set another callback.
+std::recursive_mutex mutex;
+Callback callback;
+
+// Runs before the destructors of the static objects that the game had made when it first set a
+// callback, which is the last moment at which the callback can use them.
+void finish_with_callback() {
+    if (in_forked_child() || is_own_thread()) return;
+    flush_saves();
+    const std::lock_guard lock(mutex);
+    callback = {};
+}
+
+}  // namespace
+
+void call_saved_callback(const std::filesystem::path& path, Save::Reason reason) {
+    const std::lock_guard lock(mutex);
+    // Its module may have been unloaded, and another loaded in its place.
+    if (callback.function == nullptr || identify(reinterpret_cast<const void*>(callback.function)) != callback.identity)
+        return;
+    callback.function(path.c_str(),
+                      reason == Save::Reason::hitch   ? VISOR_SAVED_FOR_HITCH
+                      : reason == Save::Reason::stall ? VISOR_SAVED_FOR_STALL
+                                                      : VISOR_SAVED_ON_REQUEST,
+                      callback.user);
+}
+
+}  // namespace visor
+
+void visor_on_saved(VisorSavedCallback function, void* user) {
+    using namespace visor;
+    if (in_forked_child()) return;
+    const Unrecorded unrecorded;
+    [[maybe_unused]] static const int registered = std::atexit(finish_with_callback);
+    const Callback next{function, user, identify(reinterpret_cast<const void*>(function))};
+    const std::lock_guard lock(mutex);
+    callback = next;
+}
