@@ -60,6 +60,7 @@ void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected,
     };
     tab(Tab::cpu, "CPU zones", [&] { show_statistics(cpu_, inspection); });
     tab(Tab::gpu, "GPU zones", [&] { show_statistics(gpu_, inspection); });
+    run_.show(inspection);
     tab(Tab::messages, "Messages", [&] {
         show_scope(inspection);
         messages_.show(inspection);

@@ -305,7 +305,7 @@ TEST_F(Inspect, ButtonsMakeEachRequestOnce) {
     screen.click("Save");
     EXPECT_TRUE(screen.overlay.take_requests().save);
     EXPECT_FALSE(screen.overlay.take_requests().save);
-    screen.click("Resume");
+    screen.click("Back to game");
     EXPECT_TRUE(screen.overlay.take_requests().leave_inspect);
 }
 
@@ -319,7 +319,7 @@ TEST_F(Inspect, ChoosesTheLatestFrameForTheLiveTimeline) {
 }
 
 TEST_F(Inspect, HelpListsTheKeys) {
-    screen.overlay.set_hotkey_names({"F9", "Ctrl+F9", "F10"});
+    screen.overlay.set_hotkey_names({{"F9", "Ctrl+F9", "F10"}});
     screen.tap(ImGuiKey_F1);
     for (const char* key : {"F9", "Ctrl+F9", "F10", "Escape", "F1", "L", "Left, Right", "H", "End", "Home", "F", "W, S",
                             "A, D", "Up, Down", "PageUp, PageDown", "Ctrl+F", "Wheel", "Right drag", "Double click"}) {

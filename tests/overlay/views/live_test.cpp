@@ -217,7 +217,7 @@ TEST_F(Live, FollowsAResizeAtOnce) {
 
 TEST_F(Live, HintsNameTheKeysThatAreBound) {
     game->play(10);
-    screen.overlay.set_hotkey_names({"Ctrl+P", "Pause", ""});
+    screen.overlay.set_hotkey_names({{"Ctrl+P", "Pause", ""}});
     screen.show(VISOR_OVERLAY_HUD);
     EXPECT_THAT(screen.text(), HasSubstr("Ctrl+P timeline Pause inspect\n"));
 }

@@ -284,7 +284,7 @@ TEST_F(Awkward, FitsSmallAndLargeDisplays) {
         sized.show(VISOR_OVERLAY_TIMELINE);
         expect_readable({"GPU 5.00 ms", "load texture", "timer has wrapped", "worker 2", "F6 save", "of history"});
         sized.inspect();
-        expect_readable({"Resume", "load texture", "timer has wrapped", "update 1 14.0 ms 2.00 ms", "Help"});
+        expect_readable({"Back to game", "load texture", "timer has wrapped", "update 1 14.0 ms 2.00 ms", "Help"});
         sized.click("scene");
         sized.move({0, 0});
         expect_readable({"3.50 ms before it ran"});
