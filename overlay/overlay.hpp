@@ -42,6 +42,13 @@ struct SaveRequest {
     TimeRange range;
 };
 
+struct ParameterChange {
+    std::string name;
+    std::int32_t value = 0;
+
+    bool operator==(const ParameterChange&) const = default;
+};
+
 // What the user asked for with the overlay's own buttons and keys.
 struct OverlayRequests {
     bool save = false;

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* ---- What the hotkeys do; the third, saving, is visor_save ---- */
+/* ---- What the hotkeys do; the other two are visor_save and visor_bookmark ---- */
 
 VISOR_API VisorOverlayMode visor_overlay_mode(void);
 /* Also ends inspection. */
@@ -70,6 +70,16 @@ enum { VISOR_MODIFIER_CTRL = 1, VISOR_MODIFIER_SHIFT = 2, VISOR_MODIFIER_ALT = 4
 /* Further buttons are numbered on, up to 31. */
 enum { VISOR_MOUSE_LEFT, VISOR_MOUSE_RIGHT, VISOR_MOUSE_MIDDLE };
 
+/* A button by its place on an Xbox pad. The values are SDL3's. Further buttons are numbered on, up to 31. */
+/* clang-format off */
+enum {
+    VISOR_GAMEPAD_A, VISOR_GAMEPAD_B, VISOR_GAMEPAD_X, VISOR_GAMEPAD_Y,
+    VISOR_GAMEPAD_BACK, VISOR_GAMEPAD_GUIDE, VISOR_GAMEPAD_START,
+    VISOR_GAMEPAD_LEFT_STICK, VISOR_GAMEPAD_RIGHT_STICK, VISOR_GAMEPAD_LEFT_BUMPER, VISOR_GAMEPAD_RIGHT_BUMPER,
+    VISOR_GAMEPAD_UP, VISOR_GAMEPAD_DOWN, VISOR_GAMEPAD_LEFT, VISOR_GAMEPAD_RIGHT
+};
+/* clang-format on */
+
 /* `modifiers` are those held at the time. A press of a key that is down already is a repeat. */
 VISOR_API bool visor_input_key(uint32_t key, bool down, uint32_t modifiers);
 /* Typed characters, in UTF-8. */
@@ -80,6 +90,9 @@ VISOR_API bool visor_input_mouse_move(float x, float y, float width, float heigh
 VISOR_API bool visor_input_mouse_button(uint32_t button, bool down);
 /* In notches. */
 VISOR_API bool visor_input_mouse_wheel(float right, float up);
+/* `gamepad` is any number that tells it from the others. A game that polls may pass the same state in every
+ * frame. Release the buttons of one that is unplugged. Sticks and triggers always stay with the game. */
+VISOR_API bool visor_input_gamepad_button(uint32_t gamepad, uint32_t button, bool down);
 /* The window lost the keyboard, so the releases of keys that are down may never come. */
 VISOR_API void visor_input_focus_lost(void);
 
@@ -107,6 +120,8 @@ VISOR_API void visor_input_focus_lost(void);
 #define VISOR_INPUT_MOUSE_MOVE(x, y, width, height) VISOR_DETAIL_ASK(visor_input_mouse_move(x, y, width, height), false)
 #define VISOR_INPUT_MOUSE_BUTTON(button, down) VISOR_DETAIL_ASK(visor_input_mouse_button(button, down), false)
 #define VISOR_INPUT_MOUSE_WHEEL(right, up) VISOR_DETAIL_ASK(visor_input_mouse_wheel(right, up), false)
+#define VISOR_INPUT_GAMEPAD_BUTTON(gamepad, button, down) \
+    VISOR_DETAIL_ASK(visor_input_gamepad_button(gamepad, button, down), false)
 #define VISOR_INPUT_FOCUS_LOST() VISOR_DETAIL_CALL(visor_input_focus_lost())
 
 #endif

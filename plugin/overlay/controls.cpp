@@ -51,7 +51,9 @@ bool Controls::key(std::uint32_t key, bool down, std::uint32_t modifiers) {
 
     bool taken = keys_taken_[key];
     if (down) {
-        const bool is_hotkey = run_hotkey({key, modifiers & known_modifiers});
+        gamepad_in_use_ = false;
+        const bool is_typed = wants_text() && is_character_key(key) && (modifiers & command_modifiers) == 0;
+        const bool is_hotkey = !is_typed && run_hotkey({key, modifiers & known_modifiers}, hotkeys_);
         typing_hotkey_ = is_hotkey ? key : 0;
         taken = is_hotkey || inspecting_;
     }
@@ -64,14 +66,17 @@ bool Controls::key(std::uint32_t key, bool down, std::uint32_t modifiers) {
     return taken;
 }
 
-bool Controls::run_hotkey(Chord chord) {
-    if (wants_text() && is_character_key(chord.key) && (chord.modifiers & command_modifiers) == 0) return false;
-    if (chord == hotkeys_.cycle) {
+bool Controls::run_hotkey(Chord chord, const Hotkeys& bound) {
+    if (chord == bound.cycle) {
         cycle();
-    } else if (chord == hotkeys_.inspect) {
+    } else if (chord == bound.inspect) {
         set_inspecting(!inspecting_);
-    } else if (chord == hotkeys_.save) {
+    } else if (chord == bound.save) {
         save_requested_ = true;
+    } else if (chord == bound.bookmark) {
+        bookmark_requested_ = "Bookmark " + std::to_string(++bookmarks_);
+        // It would be stale by the time that a hidden overlay is shown.
+        if (shown()) notice_ = bookmark_requested_ + " is set";
     } else {
         return false;
     }
@@ -94,6 +99,7 @@ bool Controls::mouse_move(float x, float y, float width, float height) {
 
 bool Controls::mouse_button(std::uint32_t button, bool down) {
     if (button >= button_count) return false;
+    if (down) gamepad_in_use_ = false;
     const bool taken = down ? inspecting_ : buttons_taken_[button];
     buttons_taken_[button] = down && taken;
     if (taken && button < ImGuiMouseButton_COUNT) send(ui_event::Button{static_cast<ImGuiMouseButton>(button), down});
@@ -105,6 +111,28 @@ bool Controls::mouse_wheel(float right, float up) {
     return inspecting_;
 }
 
+bool Controls::gamepad_button(std::uint32_t gamepad, std::uint32_t button, bool down) {
+    if (button >= gamepad_button_count) return false;
+    if (!gamepads_.contains(gamepad) && (!down || gamepads_.size() == max_gamepads)) return false;
+    Gamepad& pad = gamepads_[gamepad];
+    const std::uint32_t bit = 1U << button;
+    bool taken = (pad.taken & bit) != 0;
+    if (down == ((pad.down & bit) != 0)) return taken;
+
+    const bool is_hotkey = down && run_hotkey(gamepad_chord(pad.down, button), gamepad_hotkeys_);
+    if (down) {
+        gamepad_in_use_ = true;
+        taken = is_hotkey || inspecting_;
+    }
+    if (taken && !is_hotkey && imgui_gamepad_key(button) != ImGuiKey_None) {
+        send(ui_event::Key{imgui_gamepad_key(button), down});
+    }
+    pad.down ^= bit;
+    pad.taken = (taken ? pad.taken | bit : pad.taken) & pad.down;
+    if (pad.down == 0) gamepads_.erase(gamepad);
+    return taken;
+}
+
 void Controls::focus_lost() {
     // What was taken stays so: some libraries make up the releases after this call.
     keys_down_.reset();
@@ -114,6 +142,14 @@ void Controls::focus_lost() {
 
 bool Controls::take_save_request() {
     return std::exchange(save_requested_, false);
+}
+
+std::string Controls::take_bookmark_request() {
+    return std::exchange(bookmark_requested_, {});
+}
+
+std::string Controls::take_notice() {
+    return std::exchange(notice_, {});
 }
 
 std::vector<UiEvent> Controls::take_events() {

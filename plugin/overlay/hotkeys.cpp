@@ -14,8 +14,16 @@ namespace {
 struct Action {
     std::string_view name;
     Chord Hotkeys::*chord;
+    bool on_gamepad = false;
+
+    Chord& in(ParsedHotkeys& parsed) const { return (on_gamepad ? parsed.gamepad : parsed.hotkeys).*chord; }
 };
-constexpr Action actions[] = {{"cycle", &Hotkeys::cycle}, {"inspect", &Hotkeys::inspect}, {"save", &Hotkeys::save}};
+constexpr Action actions[] = {
+    {"cycle", &Hotkeys::cycle},       {"gamepad_cycle", &Hotkeys::cycle, true},
+    {"inspect", &Hotkeys::inspect},   {"gamepad_inspect", &Hotkeys::inspect, true},
+    {"save", &Hotkeys::save},         {"gamepad_save", &Hotkeys::save, true},
+    {"bookmark", &Hotkeys::bookmark}, {"gamepad_bookmark", &Hotkeys::bookmark, true},
+};
 
 struct Modifier {
     std::string_view name;
@@ -60,6 +68,27 @@ Chord parse_chord(std::string_view text) {
     throw std::invalid_argument(fmt::format("\"{}\" is not a key, such as F7, P, PageUp or none", printable(text)));
 }
 
+std::uint32_t parse_gamepad_button(std::string_view name) {
+    if (name.empty()) throw std::invalid_argument("it names no button");
+    for (std::uint32_t button = 0; button < gamepad_button_count; ++button) {
+        if (same_word(gamepad_button_name(button), name)) return button;
+    }
+    throw std::invalid_argument(
+        fmt::format("\"{}\" is not A, B, X, Y, LB, RB, LS, RS, Back, Guide, Start, Up, Down, Left, Right or none",
+                    printable(name)));
+}
+
+Chord parse_gamepad_chord(std::string_view text) {
+    if (same_word(text, "none")) return {};
+    std::uint32_t held = 0;
+    while (text.find('+') != std::string_view::npos) {
+        held |= 1U << parse_gamepad_button(take_until('+', text));
+    }
+    const std::uint32_t last = parse_gamepad_button(text);
+    if ((held >> last & 1) != 0) throw std::invalid_argument("it names a button twice");
+    return gamepad_chord(held, last);
+}
+
 }  // namespace
 
 ParsedHotkeys parse_hotkeys(std::string_view text) {
@@ -73,14 +102,15 @@ ParsedHotkeys parse_hotkeys(std::string_view text) {
         if (entry.empty()) continue;
         try {
             std::string_view value = entry;
-            const Action& action = find_named(actions, take_until('=', value), "cycle, inspect or save");
-            const Chord chord = parse_chord(value);
+            const Action& action = find_named(actions, take_until('=', value),
+                                              "cycle, inspect, save or bookmark, with or without gamepad_");
+            const Chord chord = action.on_gamepad ? parse_gamepad_chord(value) : parse_chord(value);
             for (const Action& other : actions) {
-                if (chord.key == 0 || parsed.hotkeys.*other.chord != chord) continue;
-                parsed.hotkeys.*other.chord = {};
+                if (chord.key == 0 || other.on_gamepad != action.on_gamepad || other.in(parsed) != chord) continue;
+                other.in(parsed) = {};
                 displaced.push_back(&other);
             }
-            parsed.hotkeys.*action.chord = chord;
+            action.in(parsed) = chord;
             std::erase(displaced, &action);
         } catch (const std::invalid_argument& error) {
             parsed.problems.push_back(fmt::format("\"{}\" is ignored: {}", printable(entry), error.what()));
@@ -98,6 +128,14 @@ std::string chord_name(Chord chord) {
         if ((chord.modifiers & modifier.bit) != 0) name.append(modifier.name).append("+");
     }
     return name + key_name(chord.key);
+}
+
+std::string gamepad_chord_name(Chord chord) {
+    std::string name;
+    for (std::uint32_t button = 0; button < gamepad_button_count; ++button) {
+        if ((chord.modifiers >> button & 1) != 0) name.append(gamepad_button_name(button)).append("+");
+    }
+    return chord.key == 0 ? "" : name.append(gamepad_button_name(chord.key - 1));
 }
 
 }  // namespace visor

@@ -1,4 +1,4 @@
-// The three hotkeys, and the text that rebinds them: "cycle=F7,inspect=Shift+F7,save=none".
+// The hotkeys, and the text that rebinds them: "cycle=F7,inspect=Shift+F7,save=none,gamepad_save=LB+RB+X".
 #pragma once
 
 #include <cstdint>
@@ -17,14 +17,28 @@ struct Chord {
     bool operator==(const Chord&) const = default;
 };
 
+// `held` has a bit for each button that must be down already.
+constexpr Chord gamepad_chord(std::uint32_t held, std::uint32_t button) {
+    return {button + 1, held};
+}
+
 struct Hotkeys {
     Chord cycle{VISOR_KEY_F1 + 6};
     Chord inspect{VISOR_KEY_F1 + 6, VISOR_MODIFIER_SHIFT};
     Chord save{VISOR_KEY_F1 + 5};
+    Chord bookmark{VISOR_KEY_F1 + 5, VISOR_MODIFIER_SHIFT};
+
+    // Games act on a press of Back, and hardly ever on another button while it is held.
+    static Hotkeys gamepad_defaults() {
+        constexpr std::uint32_t back = 1U << VISOR_GAMEPAD_BACK;
+        return {gamepad_chord(back, VISOR_GAMEPAD_Y), gamepad_chord(back, VISOR_GAMEPAD_A),
+                gamepad_chord(back, VISOR_GAMEPAD_X), gamepad_chord(back, VISOR_GAMEPAD_B)};
+    }
 };
 
 struct ParsedHotkeys {
     Hotkeys hotkeys;
+    Hotkeys gamepad = Hotkeys::gamepad_defaults();
     std::vector<std::string> problems;
 };
 
@@ -34,5 +48,7 @@ ParsedHotkeys parse_hotkeys(std::string_view text);
 
 // Such as "Ctrl+Shift+F7"; empty if it is not bound.
 std::string chord_name(Chord chord);
+// Such as "Back+Y".
+std::string gamepad_chord_name(Chord chord);
 
 }  // namespace visor

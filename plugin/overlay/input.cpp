@@ -28,6 +28,22 @@ bool with_controls(Host host, Feed feed) {
     });
 }
 
+// The same for an event that may be a hotkey, which is acted on once the controls' lock is released.
+template <typename Feed>
+bool with_hotkeys(Host host, Feed feed) {
+    bool save = false;
+    std::string bookmark;
+    const bool taken = with_controls(host, [&](const LockedControls& controls) {
+        const bool took = feed(controls);
+        save = controls->take_save_request();
+        bookmark = controls->take_bookmark_request();
+        return took;
+    });
+    if (save) visor_save(nullptr);
+    if (!bookmark.empty()) visor_bookmark(bookmark.c_str());
+    return taken;
+}
+
 }  // namespace
 
 bool game_feeds_input() {
@@ -35,19 +51,15 @@ bool game_feeds_input() {
 }
 
 bool feed_key(Host host, std::uint32_t key, bool down, std::uint32_t modifiers) {
-    bool save = false;
-    const bool taken = with_controls(host, [&](const LockedControls& controls) {
+    return with_hotkeys(host, [&](const LockedControls& controls) {
         if (down && host == Host::game && key != 0 && key == layer_key) {
             layer_key = 0;
             return true;
         }
         const bool took = controls->key(key, down, modifiers);
         if (took && down && host == Host::layer) layer_key = key;
-        save = controls->take_save_request();
         return took;
     });
-    if (save) visor_save(nullptr);
-    return taken;
 }
 
 bool feed_text(Host host, std::string_view text) {
@@ -65,6 +77,11 @@ bool feed_mouse_button(Host host, std::uint32_t button, bool down) {
 
 bool feed_mouse_wheel(Host host, float right, float up) {
     return with_controls(host, [&](const LockedControls& controls) { return controls->mouse_wheel(right, up); });
+}
+
+bool feed_gamepad_button(Host host, std::uint32_t gamepad, std::uint32_t button, bool down) {
+    return with_hotkeys(
+        host, [&](const LockedControls& controls) { return controls->gamepad_button(gamepad, button, down); });
 }
 
 void feed_focus_lost(Host host) {

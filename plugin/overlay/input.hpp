@@ -21,6 +21,7 @@ bool feed_text(Host host, std::string_view text);
 bool feed_mouse_move(Host host, float x, float y, float width, float height);
 bool feed_mouse_button(Host host, std::uint32_t button, bool down);
 bool feed_mouse_wheel(Host host, float right, float up);
+bool feed_gamepad_button(Host host, std::uint32_t gamepad, std::uint32_t button, bool down);
 void feed_focus_lost(Host host);
 
 }  // namespace visor

@@ -72,6 +72,21 @@ const KeyRun* find_run(std::uint32_t key) {
     return found == std::end(key_runs) ? nullptr : found;
 }
 
+struct GamepadButton {
+    std::string_view name;
+    ImGuiKey imgui;
+};
+
+// From VISOR_GAMEPAD_A, in order.
+constexpr GamepadButton gamepad_buttons[] = {
+    {"A", ImGuiKey_GamepadFaceDown},    {"B", ImGuiKey_GamepadFaceRight},   {"X", ImGuiKey_GamepadFaceLeft},
+    {"Y", ImGuiKey_GamepadFaceUp},      {"Back", ImGuiKey_GamepadBack},     {"Guide", ImGuiKey_None},
+    {"Start", ImGuiKey_GamepadStart},   {"LS", ImGuiKey_GamepadL3},         {"RS", ImGuiKey_GamepadR3},
+    {"LB", ImGuiKey_GamepadL1},         {"RB", ImGuiKey_GamepadR1},         {"Up", ImGuiKey_GamepadDpadUp},
+    {"Down", ImGuiKey_GamepadDpadDown}, {"Left", ImGuiKey_GamepadDpadLeft}, {"Right", ImGuiKey_GamepadDpadRight},
+};
+static_assert(std::size(gamepad_buttons) == VISOR_GAMEPAD_RIGHT + 1);
+
 }  // namespace
 
 std::string key_name(std::uint32_t key) {
@@ -91,6 +106,14 @@ ImGuiKey imgui_key(std::uint32_t key) {
 bool is_character_key(std::uint32_t key) {
     return (key >= VISOR_KEY_A && key <= VISOR_KEY_0) || (key >= VISOR_KEY_SPACE && key <= VISOR_KEY_SLASH) ||
            (key >= VISOR_KEY_PAD_DIVIDE && key <= VISOR_KEY_PAD_PERIOD && key != VISOR_KEY_PAD_ENTER);
+}
+
+std::string_view gamepad_button_name(std::uint32_t button) {
+    return button < std::size(gamepad_buttons) ? gamepad_buttons[button].name : "";
+}
+
+ImGuiKey imgui_gamepad_key(std::uint32_t button) {
+    return button < std::size(gamepad_buttons) ? gamepad_buttons[button].imgui : ImGuiKey_None;
 }
 
 }  // namespace visor

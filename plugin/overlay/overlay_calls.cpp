@@ -84,6 +84,10 @@ bool visor_input_mouse_wheel(float right, float up) {
     return feed_mouse_wheel(Host::game, right, up);
 }
 
+bool visor_input_gamepad_button(uint32_t gamepad, uint32_t button, bool down) {
+    return feed_gamepad_button(Host::game, gamepad, button, down);
+}
+
 void visor_input_focus_lost() {
     feed_focus_lost(Host::game);
 }

@@ -67,7 +67,7 @@ void attach(std::unique_lock<std::mutex>& lock) {
     for (const std::string& problem : keys.problems) {
         log_line("keys (VISOR_KEYS): " + problem);
     }
-    const Controls controls(session->settings.overlay, keys.hotkeys);
+    const Controls controls(session->settings.overlay, keys.hotkeys, keys.gamepad);
     attachment = new Attachment{std::move(session), controls};
 }
 
@@ -89,6 +89,10 @@ struct Deliver {
     void operator()(const ui_event::ReleaseAll& /*all*/) const { to.release_input(); }
 };
 
+ChordNames names_of(const Hotkeys& keys, std::string (*name)(Chord)) {
+    return {name(keys.cycle), name(keys.inspect), name(keys.save), name(keys.bookmark)};
+}
+
 // Makes the UI if need be and brings it up to date with the controls. False if there is nothing to show.
 bool prepare_ui(const Display& display, const Notice& notice) {
     std::unique_lock lock(controls_mutex);
@@ -96,18 +100,21 @@ bool prepare_ui(const Display& display, const Notice& notice) {
     Controls& controls = attachment->controls;
     const VisorOverlayMode mode = controls.mode();
     const bool inspecting = controls.inspecting();
+    const bool gamepad_in_use = controls.gamepad_in_use();
+    const std::string own_notice = controls.take_notice();
     const std::vector<UiEvent> events = controls.take_events();
     lock.unlock();
 
     // ui_mutex keeps the attachment alive, and neither its session nor its hotkeys change.
     if (!ui) {
-        const Hotkeys& keys = controls.hotkeys();
         ui = new Overlay(attachment->session->history);
-        ui->set_hotkey_names({{chord_name(keys.cycle), chord_name(keys.inspect), chord_name(keys.save)}, {}});
+        ui->set_hotkey_names(
+            {names_of(controls.hotkeys(), chord_name), names_of(controls.gamepad_hotkeys(), gamepad_chord_name)});
     }
     ui_awake = true;
     if (ui->mode() != mode) ui->set_mode(mode);
     if (ui->inspecting() != inspecting) ui->set_inspecting(inspecting);
+    ui->set_gamepad_in_use(gamepad_in_use);
     // Only a game that knows of Visor shows the system's cursor for it.
     ui->set_draws_cursor(!game_feeds_input());
     for (const UiEvent& event : events) {
@@ -117,19 +124,20 @@ bool prepare_ui(const Display& display, const Notice& notice) {
         shown_notice = notice.serial;
         ui->show_notice(notice.text, notice.is_problem);
     }
+    if (!own_notice.empty()) ui->show_notice(own_notice, false);
     return true;
 }
 
-// Returns whether the user asked for a save.
-bool take_ui_requests() {
-    const OverlayRequests requests = ui->take_requests();
+// What concerns the session is left to the caller, who must release ui_mutex first.
+OverlayRequests take_ui_requests() {
+    OverlayRequests requests = ui->take_requests();
     for (const ParameterChange& change : requests.parameters) {
         set_parameter(change.name, change.value);
     }
     const std::lock_guard lock(controls_mutex);
     attachment->controls.set_text_field_active(ui->wants_text());
     if (requests.leave_inspect) attachment->controls.set_inspecting(false);
-    return requests.save;
+    return requests;
 }
 
 // A hidden UI is not built, but must still hear of it to let go of the history that it froze.
@@ -178,16 +186,20 @@ bool draw_overlay(int width, int height, const std::function<bool(const ImDrawDa
     const Display display{width, height, ui_scale};
     const Notice notice = latest_notice();
     bool recorded = false;
-    bool save = false;
+    OverlayRequests requests;
     {
         const UiLock lock;
         if (!prepare_ui(display, notice)) return false;
         const ImDrawData* data = ui->build(display, start);
-        save = take_ui_requests();
+        requests = take_ui_requests();
         recorded = data && render(*data);
         ui->add_render_cost(raw(read_os_time()) - raw(start));
     }
-    if (save) visor_save(nullptr);
+    if (requests.save) visor_save(nullptr);
+    if (requests.save_range && !save_range(std::move(requests.save_range->snapshot), requests.save_range->range)) {
+        if (const LockedControls controls; controls) controls->announce("Not saved: too many saves are waiting.");
+    }
+    if (requests.pause) *requests.pause ? visor_pause() : visor_resume();
     return recorded;
 }
 

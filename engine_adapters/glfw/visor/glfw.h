@@ -7,7 +7,11 @@
  *
  * The game's callbacks then get only what Visor did not take. glfwGetKey, glfwGetMouseButton and
  * glfwGetCursorPos still show everything: a game that polls them should pass over them while
- * VISOR_OVERLAY_INSPECTING(). It serves one window at a time: destroy that before attaching another. */
+ * VISOR_OVERLAY_INSPECTING(). It serves one window at a time: destroy that before attaching another.
+ *
+ * The update also reads the gamepads. To keep the buttons that Visor takes from the game:
+ *
+ *     if (glfwGetGamepadState(joystick, &state)) VISOR_GLFW_FILTER_GAMEPAD(window, joystick, &state); */
 #ifndef VISOR_GLFW_H
 #define VISOR_GLFW_H
 
@@ -15,6 +19,8 @@
 
 #define VISOR_GLFW_ATTACH(window) VISOR_DETAIL_CALL(visor_glfw_attach(window))
 #define VISOR_GLFW_UPDATE(window) VISOR_DETAIL_CALL(visor_glfw_update(window))
+#define VISOR_GLFW_FILTER_GAMEPAD(window, joystick, state) \
+    VISOR_DETAIL_CALL(visor_glfw_filter_gamepad(window, joystick, state))
 
 #ifdef VISOR_ENABLE
 
@@ -33,6 +39,7 @@ typedef struct VisorDetailGlfw {
     int lent_mode; /* the cursor's mode before the overlay freed it, or 0 */
     double lent_x;
     double lent_y;
+    unsigned gamepads; /* a bit for each joystick that was one at the last update */
 } VisorDetailGlfw;
 
 static inline VisorDetailGlfw* visor_detail_glfw(void) {
@@ -162,10 +169,62 @@ static inline void visor_glfw_attach(GLFWwindow* window) {
     VISOR_DETAIL_GLFW_CHAIN(focus, GLFWwindowfocusfun, glfwSetWindowFocusCallback)
 }
 
-/* Frees the cursor while the overlay wants it, then puts it back. */
+/* Tells Visor of a gamepad's buttons, and shows those that it took as released. */
+static inline void visor_glfw_filter_gamepad(GLFWwindow* window, int joystick, GLFWgamepadstate* state) {
+    /* GLFW's and ours. Of buttons that went down between two polls, those that chords usually hold come first. */
+    static const unsigned char buttons[][2] = {
+        {GLFW_GAMEPAD_BUTTON_BACK, VISOR_GAMEPAD_BACK},
+        {GLFW_GAMEPAD_BUTTON_GUIDE, VISOR_GAMEPAD_GUIDE},
+        {GLFW_GAMEPAD_BUTTON_START, VISOR_GAMEPAD_START},
+        {GLFW_GAMEPAD_BUTTON_LEFT_THUMB, VISOR_GAMEPAD_LEFT_STICK},
+        {GLFW_GAMEPAD_BUTTON_RIGHT_THUMB, VISOR_GAMEPAD_RIGHT_STICK},
+        {GLFW_GAMEPAD_BUTTON_LEFT_BUMPER, VISOR_GAMEPAD_LEFT_BUMPER},
+        {GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER, VISOR_GAMEPAD_RIGHT_BUMPER},
+        {GLFW_GAMEPAD_BUTTON_DPAD_UP, VISOR_GAMEPAD_UP},
+        {GLFW_GAMEPAD_BUTTON_DPAD_DOWN, VISOR_GAMEPAD_DOWN},
+        {GLFW_GAMEPAD_BUTTON_DPAD_LEFT, VISOR_GAMEPAD_LEFT},
+        {GLFW_GAMEPAD_BUTTON_DPAD_RIGHT, VISOR_GAMEPAD_RIGHT},
+        {GLFW_GAMEPAD_BUTTON_A, VISOR_GAMEPAD_A},
+        {GLFW_GAMEPAD_BUTTON_B, VISOR_GAMEPAD_B},
+        {GLFW_GAMEPAD_BUTTON_X, VISOR_GAMEPAD_X},
+        {GLFW_GAMEPAD_BUTTON_Y, VISOR_GAMEPAD_Y},
+    };
+    const size_t count = sizeof(buttons) / sizeof(buttons[0]);
+    bool any_down = false;
+    size_t at;
+    for (at = 0; at < count; ++at) {
+        const bool down = state->buttons[buttons[at][0]] == GLFW_PRESS;
+        if (!down) visor_input_gamepad_button((uint32_t)joystick, buttons[at][1], false);
+        any_down = any_down || down;
+    }
+    /* GLFW reads gamepads whichever window has the focus. */
+    if (!any_down || !glfwGetWindowAttrib(window, GLFW_FOCUSED)) return;
+    for (at = 0; at < count; ++at) {
+        unsigned char* const button = &state->buttons[buttons[at][0]];
+        if (*button == GLFW_PRESS && visor_input_gamepad_button((uint32_t)joystick, buttons[at][1], true)) {
+            *button = GLFW_RELEASE;
+        }
+    }
+}
+
+static inline void visor_detail_glfw_gamepads(GLFWwindow* window) {
+    unsigned present = 0;
+    int joystick;
+    for (joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; ++joystick) {
+        GLFWgamepadstate state = {{0}, {0}};
+        if (glfwGetGamepadState(joystick, &state)) present |= 1U << joystick;
+        /* One that has just been unplugged has all its buttons released. */
+        if ((present | visor_detail_glfw()->gamepads) >> joystick & 1)
+            visor_glfw_filter_gamepad(window, joystick, &state);
+    }
+    visor_detail_glfw()->gamepads = present;
+}
+
+/* Reads the gamepads. Frees the cursor while the overlay wants it, then puts it back. */
 static inline void visor_glfw_update(GLFWwindow* window) {
     VisorDetailGlfw* const state = visor_detail_glfw();
     visor_input_text(""); /* Visor's layer, if it is loaded, now leaves the input to the game */
+    visor_detail_glfw_gamepads(window);
     if (visor_overlay_wants_cursor()) {
         /* Checked every frame, since many games lock the cursor every frame. */
         const int mode = glfwGetInputMode(window, GLFW_CURSOR);

@@ -7,8 +7,9 @@
  *     }
  *     VISOR_SDL3_UPDATE(window);
  *
- * SDL_GetKeyboardState and SDL_GetMouseState still show what Visor took: a game that polls them
- * should pass over them while VISOR_OVERLAY_INSPECTING(). */
+ * SDL_GetKeyboardState, SDL_GetMouseState and SDL_GetGamepadButton still show what Visor took: a game
+ * that polls them should pass over them while VISOR_OVERLAY_INSPECTING(). Visor hears the gamepads that
+ * the game has opened. */
 #ifndef VISOR_SDL3_H
 #define VISOR_SDL3_H
 
@@ -69,6 +70,9 @@ static inline bool visor_sdl3_event(SDL_Window* window, const SDL_Event* event) 
             return visor_input_mouse_button(visor_detail_sdl3_button(event->button.button), event->button.down);
         case SDL_EVENT_MOUSE_WHEEL:
             return visor_input_mouse_wheel(event->wheel.x, event->wheel.y);
+        case SDL_EVENT_GAMEPAD_BUTTON_DOWN:
+        case SDL_EVENT_GAMEPAD_BUTTON_UP:
+            return visor_input_gamepad_button(event->gbutton.which, event->gbutton.button, event->gbutton.down);
         case SDL_EVENT_WINDOW_FOCUS_LOST:
             visor_input_focus_lost();
             return false;
