@@ -16,7 +16,7 @@ struct Action {
     Chord Hotkeys::*chord;
     bool on_gamepad = false;
 
-    Chord& in(ParsedHotkeys& parsed) const { return (on_gamepad ? parsed.gamepad : parsed.hotkeys).*chord; }
+    Chord& in(ParsedHotkeys& parsed) const { return on_gamepad ? parsed.gamepad.*chord : parsed.hotkeys.*chord; }
 };
 constexpr Action actions[] = {
     {"cycle", &Hotkeys::cycle},       {"gamepad_cycle", &Hotkeys::cycle, true},
