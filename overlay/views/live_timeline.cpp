@@ -104,7 +104,7 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     const ImVec2 padding{px(10), px(6)};
     Rect rect = screen.inset(px(8) + padding.x, px(8) + padding.y);
     // The lower part of a large screen stays free for the game.
-    rect.bottom = std::min(rect.bottom, rect.top + std::max(px(440), std::floor(screen.height() * 0.62F)));
+    rect.bottom = std::min(rect.bottom, rect.top + std::max(px(460), std::floor(screen.height() * 0.64F)));
     Rect panel = rect;
 
     Rect headline = rect.cut_top(headline_height());

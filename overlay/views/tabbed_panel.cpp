@@ -53,7 +53,9 @@ void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected,
                             bool with_zone) {
     if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
     const auto tab = [&](Tab id, const char* title, const auto& show_contents) {
-        if (!ImGui::BeginTabItem(title, nullptr, wanted_ == id ? ImGuiTabItemFlags_SetSelected : 0)) return;
+        // Help stays in sight when the others have to scroll.
+        const int place = id == Tab::help ? ImGuiTabItemFlags_Trailing : 0;
+        if (!ImGui::BeginTabItem(title, nullptr, place | (wanted_ == id ? ImGuiTabItemFlags_SetSelected : 0))) return;
         current_ = id;
         show_contents();
         ImGui::EndTabItem();
