@@ -61,6 +61,10 @@ public:
             if (is_key && !event.key.repeat) see_key(event.key.scancode, event.key.down);
             if (event.type == SDL_EVENT_MOUSE_BUTTON_DOWN) seen.emplace_back("button down");
             if (event.type == SDL_EVENT_MOUSE_BUTTON_UP) seen.emplace_back("button up");
+            if (event.type == SDL_EVENT_GAMEPAD_BUTTON_DOWN || event.type == SDL_EVENT_GAMEPAD_BUTTON_UP) {
+                seen.push_back(SDL_GetGamepadStringForButton(static_cast<SDL_GamepadButton>(event.gbutton.button)) +
+                               std::string(event.gbutton.down ? " down" : " up"));
+            }
             if (event.type == SDL_EVENT_MOUSE_WHEEL) seen.emplace_back("wheel");
         }
         VISOR_SDL3_UPDATE(window_);
@@ -228,6 +232,65 @@ TEST(GlfwAdapter, TheCameraDoesNotJumpAfterInspection) {
     std::array<double, 2> position{};
     glfwGetCursorPos(window, &position[0], &position[1]);
     EXPECT_THAT(position, ElementsAre(5000, -700));
+}
+
+TEST(SdlAdapter, AGamepadAloneInspectsAndTheGameIsLeftWithNoButtonDown) {
+    static_assert(int{VISOR_GAMEPAD_RIGHT} == SDL_GAMEPAD_BUTTON_DPAD_RIGHT);
+    const UndrawnOverlay overlay;
+    Player<SdlGame> player;
+    ASSERT_TRUE(SDL_InitSubSystem(SDL_INIT_GAMEPAD)) << SDL_GetError();
+    SDL_VirtualJoystickDesc description;
+    SDL_INIT_INTERFACE(&description);
+    description.type = SDL_JOYSTICK_TYPE_GAMEPAD;
+    description.nbuttons = SDL_GAMEPAD_BUTTON_DPAD_RIGHT + 1;
+    const SDL_JoystickID id = SDL_AttachVirtualJoystick(&description);
+    SDL_Gamepad* const gamepad = SDL_OpenGamepad(id);
+    ASSERT_NE(gamepad, nullptr) << SDL_GetError();
+    const auto set = [&](SDL_GamepadButton button, bool down) {
+        SDL_SetJoystickVirtualButton(SDL_GetGamepadJoystick(gamepad), button, down);
+        EXPECT_TRUE(player.play_until([&] { return SDL_GetGamepadButton(gamepad, button) == down; }));
+    };
+    const auto tap = [&](SDL_GamepadButton button) {
+        set(button, true);
+        set(button, false);
+    };
+    tap(SDL_GAMEPAD_BUTTON_NORTH);
+    set(SDL_GAMEPAD_BUTTON_BACK, true);
+    tap(SDL_GAMEPAD_BUTTON_NORTH);
+    EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_HUD);
+    tap(SDL_GAMEPAD_BUTTON_SOUTH);
+    EXPECT_TRUE(VISOR_OVERLAY_INSPECTING());
+    tap(SDL_GAMEPAD_BUTTON_RIGHT_SHOULDER);
+    SDL_DetachVirtualJoystick(id);
+    ASSERT_TRUE(player.play_until_seen("back up"));
+    EXPECT_THAT(seen, ElementsAre("y down", "y up", "back down", "back up"));
+}
+
+TEST(GlfwAdapter, HidesTheGamepadButtonsThatVisorTookAndHeedsNoneWithoutTheFocus) {
+    const UndrawnOverlay overlay;
+    Player<GlfwGame> player;
+    // Returns those that the game sees.
+    const auto poll = [&](std::vector<int> down) {
+        GLFWgamepadstate state{};
+        for (const int button : down) {
+            state.buttons[button] = GLFW_PRESS;
+        }
+        VISOR_GLFW_FILTER_GAMEPAD(player.game->window, GLFW_JOYSTICK_LAST, &state);
+        std::erase_if(down, [&](int button) { return state.buttons[button] == GLFW_RELEASE; });
+        return down;
+    };
+    for (int frame = 0; frame < 2; ++frame) {
+        EXPECT_THAT(poll({GLFW_GAMEPAD_BUTTON_BACK, GLFW_GAMEPAD_BUTTON_Y}), ElementsAre(GLFW_GAMEPAD_BUTTON_BACK));
+    }
+    EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_HUD);
+    poll({});
+    EXPECT_THAT(poll({GLFW_GAMEPAD_BUTTON_Y}), ElementsAre(GLFW_GAMEPAD_BUTTON_Y));
+    poll({});
+
+    player.desktop.focus(player.desktop.open_other_window());
+    ASSERT_TRUE(player.play_until([&] { return !player.game->focused(); }));
+    poll({GLFW_GAMEPAD_BUTTON_BACK, GLFW_GAMEPAD_BUTTON_Y});
+    EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_HUD);
 }
 
 // All the keys of a US keyboard by their X keycodes, the modifiers last.

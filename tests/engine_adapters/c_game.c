@@ -17,6 +17,8 @@ static int taken_events(SDL_Window* window) {
     taken += VISOR_SDL3_EVENT(window, &event);
     taken += VISOR_INPUT_KEY(VISOR_KEY_A, true, 0) + VISOR_INPUT_TEXT("a") + VISOR_INPUT_MOUSE_MOVE(0, 0, 1, 1);
     taken += VISOR_INPUT_MOUSE_BUTTON(VISOR_MOUSE_LEFT, true) + VISOR_INPUT_MOUSE_WHEEL(0, 1);
+    taken += VISOR_INPUT_GAMEPAD_BUTTON(0, VISOR_GAMEPAD_A, true);
+    VISOR_GLFW_FILTER_GAMEPAD(NULL, GLFW_JOYSTICK_1, &((GLFWgamepadstate){{0}, {0}}));
     VISOR_INPUT_FOCUS_LOST();
     return taken;
 }

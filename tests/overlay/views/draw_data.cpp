@@ -76,7 +76,8 @@ void SoftwareRenderer::update_textures(const ImDrawData& data) {
         if (source->Status == ImTextureStatus_WantCreate) source->SetTexID(++last_id_);
         if (source->Status != ImTextureStatus_WantCreate && source->Status != ImTextureStatus_WantUpdates) continue;
         const auto* texels = static_cast<const ImU32*>(source->GetPixels());
-        textures_[source->TexID] = {source->Width, source->Height, {texels, texels + source->Width * source->Height}};
+        textures_[source->TexID] = {
+            source->Width, source->Height, {texels, texels + source->Width * source->Height}, source->UseColors};
         source->SetStatus(ImTextureStatus_OK);
     }
 }
@@ -91,11 +92,12 @@ void SoftwareRenderer::draw_triangle(Picture& picture, const Texture& texture, c
     const ImVec2 size{static_cast<float>(picture.width), static_cast<float>(picture.height)};
     const ImVec2 min = ImMax(ImMax(ImMin(a.pos, ImMin(b.pos, c.pos)), {clip.x, clip.y}), {0, 0});
     const ImVec2 max = ImMin(ImMin(ImMax(a.pos, ImMax(b.pos, c.pos)), {clip.z, clip.w}), size);
-    const auto alpha_at = [&](int x, int y) {
+    const auto texel_at = [&](int x, int y) {
         x = std::clamp(x, 0, texture.width - 1);
         y = std::clamp(y, 0, texture.height - 1);
-        return channel(texture.texels[y * texture.width + x], IM_COL32_A_SHIFT);
+        return texture.texels[y * texture.width + x];
     };
+    const auto alpha_at = [&](int x, int y) { return channel(texel_at(x, y), IM_COL32_A_SHIFT); };
     for (int y = static_cast<int>(min.y); static_cast<float>(y) < max.y; ++y) {
         for (int x = static_cast<int>(min.x); static_cast<float>(x) < max.x; ++x) {
             // Just off the centre, so that no pixel lies on the edge between two triangles.
@@ -117,7 +119,8 @@ void SoftwareRenderer::draw_triangle(Picture& picture, const Texture& texture, c
                        ImLerp(alpha_at(column, row + 1), alpha_at(column + 1, row + 1), across), v - std::floor(v));
             const float alpha = mix(channel(a.col, IM_COL32_A_SHIFT), channel(b.col, IM_COL32_A_SHIFT),
                                     channel(c.col, IM_COL32_A_SHIFT));
-            blend(picture.pixels[y * picture.width + x], a.col, cover * alpha);
+            const ImU32 color = texture.has_colors ? texel_at(column, row) : a.col;
+            blend(picture.pixels[y * picture.width + x], color, cover * alpha);
         }
     }
 }

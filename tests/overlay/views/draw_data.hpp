@@ -24,6 +24,7 @@ private:
         int width = 0;
         int height = 0;
         std::vector<ImU32> texels;
+        bool has_colors = false;  // if so, it is drawn unfiltered and untinted
     };
 
     static void draw_triangle(Picture& picture, const Texture& texture, const ImVec4& clip, const ImDrawVert& a,

@@ -1,11 +1,13 @@
 #include "tests/overlay/views/small_game.hpp"
 
+#include "worker/blocks/image_codec.hpp"
 #include "worker/queries/frames.hpp"
 
 namespace visor::test {
 
-SmallGame::SmallGame()
-    : main_thread(track("main")),
+SmallGame::SmallGame(std::size_t budget_bytes)
+    : SyntheticRecording(budget_bytes),
+      main_thread(track("main")),
       workers{track("worker 1"), track("worker 2")},
       graphics(gpu_context({{}, "graphics", "Vulkan", 52.08, 36, 1500, GpuCalibration::calibrated, true})),
       update_(site(Site{"update", "Game::update", "src/game.cpp", 120})),
@@ -54,6 +56,10 @@ void SmallGame::add_frame(const FramePlan& plan) {
     add(entities_, PlotPoint{at(6000), static_cast<double>(1200 + frames_ % 50)});
     add(main_frames, Frame{++frames_, start, now, now - at(9000), main_thread});
     if (frames_ % 64 == 0) seal();
+}
+
+void SmallGame::add_image(std::uint32_t pixel) {
+    builder().add(compress_image(now - millisecond, std::vector(std::size_t{160} * 90, pixel), 160));
 }
 
 void SmallGame::play(int frames, const FramePlan& plan) {

@@ -23,11 +23,13 @@ struct FramePlan {
 
 class SmallGame : public SyntheticRecording {
 public:
-    SmallGame();
+    explicit SmallGame(std::size_t budget_bytes = std::size_t{512} << 20);
 
     // Adds frames and publishes them.
     void play(int frames, const FramePlan& plan = {});
     void hitch(Time stall) { play(1, {16 * millisecond + stall, stall}); }
+    // Of the last frame: 160 by 90 pixels, all alike.
+    void add_image(std::uint32_t pixel);
 
     // As from a running game, each is newer than the last.
     SnapshotPtr latest() override { return std::make_shared<const Snapshot>(*SyntheticRecording::latest()); }

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <limits>
+#include <random>
 #include <set>
 
 namespace visor {
@@ -90,6 +91,65 @@ TEST(Controls, AHotkeyActsOncePerPressAndOnlyWithItsOwnModifiers) {
     EXPECT_TRUE(controls.take_save_request());
     EXPECT_FALSE(controls.take_save_request());
     EXPECT_THAT(controls.take_events(), IsEmpty());
+}
+
+TEST(Hotkeys, GamepadChordsAreReboundApartFromTheKeys) {
+    const ParsedHotkeys parsed = parse_hotkeys(
+        "gamepad_cycle=rs+ls+up,gamepad_save=Back+A,gamepad_bookmark=F6,gamepad_bookmark=A+A,bookmark=Ctrl+B");
+    EXPECT_EQ(gamepad_chord_name(parsed.gamepad.cycle), "LS+RS+Up");
+    EXPECT_EQ(gamepad_chord_name(parsed.gamepad.save), "Back+A");
+    EXPECT_EQ(gamepad_chord_name(parsed.gamepad.inspect), "");
+    EXPECT_EQ(gamepad_chord_name(parsed.gamepad.bookmark), "Back+B");
+    EXPECT_EQ(names(parsed.hotkeys) + " " + chord_name(parsed.hotkeys.bookmark), "F7 Shift+F7 F6 Ctrl+B");
+    EXPECT_THAT(parsed.problems, ElementsAre(HasSubstr("\"F6\" is not A, B"), HasSubstr("twice"),
+                                             HasSubstr("gamepad_inspect has no key")));
+}
+
+TEST(Controls, BookmarksAreNumberedAndAnnouncedOnlyWhileTheOverlayShows) {
+    Controls controls = drawable_controls();
+    EXPECT_TRUE(tap(controls, f6, shift));
+    EXPECT_EQ(controls.take_bookmark_request(), "Bookmark 1");
+    EXPECT_EQ(controls.take_bookmark_request() + controls.take_notice(), "");
+    tap(controls, f7);
+    tap(controls, f6, shift);
+    EXPECT_EQ(controls.take_notice(), "Bookmark 2 is set");
+    EXPECT_FALSE(controls.take_save_request());
+}
+
+TEST(Controls, AGamepadChordActsOncePerPressAndOnlyOnOnePad) {
+    Controls controls = drawable_controls();
+    EXPECT_FALSE(controls.gamepad_button(1, VISOR_GAMEPAD_BACK, true));
+    EXPECT_FALSE(controls.gamepad_button(2, VISOR_GAMEPAD_Y, true));
+    EXPECT_FALSE(controls.gamepad_button(1, 32, true));
+    EXPECT_FALSE(controls.shown());
+    for (int poll = 0; poll < 3; ++poll) {
+        EXPECT_TRUE(controls.gamepad_button(1, VISOR_GAMEPAD_Y, true));
+        controls.focus_lost();
+    }
+    EXPECT_EQ(controls.mode(), VISOR_OVERLAY_HUD);
+    EXPECT_TRUE(controls.gamepad_in_use());
+    tap(controls, w);
+    EXPECT_FALSE(controls.gamepad_in_use());
+}
+
+TEST(Controls, TheGameGetsTheReleaseOfEveryGamepadButtonThatItSawPressed) {
+    Controls controls = drawable_controls();
+    std::mt19937 random(5);
+    std::map<std::pair<std::uint32_t, std::uint32_t>, bool> taken_presses;
+    int inspecting = 0;
+    for (int step = 0; step < 20'000; ++step) {
+        const std::pair<std::uint32_t, std::uint32_t> input{random() % 2, random() % 5};
+        const auto press = taken_presses.find(input);
+        const bool taken = controls.gamepad_button(input.first, input.second, press == taken_presses.end());
+        if (press == taken_presses.end()) {
+            taken_presses[input] = taken;
+        } else {
+            ASSERT_EQ(taken, press->second) << step;
+            taken_presses.erase(press);
+        }
+        inspecting += controls.inspecting() ? 1 : 0;
+    }
+    EXPECT_TRUE(inspecting > 1000 && inspecting < 19'000) << inspecting;
 }
 
 TEST(Controls, AReleaseGoesToWhoeverGotThePress) {

@@ -16,6 +16,8 @@
 #include "tests/overlay/renderers/driver_spy.hpp"
 #include "tests/overlay/renderers/offscreen_swapchain.hpp"
 #include "tests/support/process.hpp"
+#include "worker/file/capture_reader.hpp"
+#include "worker/queries/landmarks.hpp"
 
 namespace visor::test {
 namespace {
@@ -336,6 +338,95 @@ TEST_F(Game, LeavesInspectionThroughTheUisOwnKey) {
     EXPECT_TRUE(tap(VISOR_KEY_ESCAPE));
     EXPECT_TRUE(frames_until([] { return !VISOR_OVERLAY_INSPECTING(); }));
     EXPECT_EQ(VISOR_OVERLAY_MODE(), VISOR_OVERLAY_HUD);
+}
+
+bool tap_button(std::uint32_t button) {
+    const bool taken = VISOR_INPUT_GAMEPAD_BUTTON(7, button, true);
+    return VISOR_INPUT_GAMEPAD_BUTTON(7, button, false) && taken;
+}
+
+bool tap_with_back(std::uint32_t button) {
+    EXPECT_FALSE(VISOR_INPUT_GAMEPAD_BUTTON(7, VISOR_GAMEPAD_BACK, true));
+    const bool taken = tap_button(button);
+    return !VISOR_INPUT_GAMEPAD_BUTTON(7, VISOR_GAMEPAD_BACK, false) && taken;
+}
+
+// What the last capture that the user asked for holds.
+class SavedLandmarks {
+public:
+    SavedLandmarks() { visor_on_saved(note, this); }
+    ~SavedLandmarks() { visor_on_saved(nullptr, nullptr); }
+
+    std::optional<Landmarks> take() {
+        const std::lock_guard lock(mutex_);
+        return std::exchange(saved_, std::nullopt);
+    }
+
+private:
+    static void note(const char* path, VisorSaveReason reason, void* user) {
+        auto& self = *static_cast<SavedLandmarks*>(user);
+        const std::lock_guard lock(self.mutex_);
+        if (reason == VISOR_SAVED_ON_REQUEST) self.saved_ = find_landmarks(*open_capture(path));
+    }
+
+    std::mutex mutex_;
+    std::optional<Landmarks> saved_;
+};
+
+TEST_F(Game, AGamepadAloneBookmarksAndSavesTheHistoryAndAHitch) {
+    SavedLandmarks saved;
+    std::optional<Landmarks> landmarks;
+    start(VISOR_OVERLAY_HIDDEN);
+    EXPECT_TRUE(tap_with_back(VISOR_GAMEPAD_Y) && frames_until_drawn());
+    EXPECT_TRUE(tap_with_back(VISOR_GAMEPAD_B) && tap_with_back(VISOR_GAMEPAD_X));
+    ASSERT_TRUE(frames_until([&] { return (landmarks = saved.take()).has_value(); }));
+    EXPECT_THAT(landmarks->bookmarks, testing::ElementsAre(testing::Field(&Bookmark::text, "Bookmark 1")));
+
+    VISOR_HITCH();
+    VisorFrameStats stats;
+    ASSERT_TRUE(frames_until([&] { return visor_frame_stats(&stats, sizeof stats) && stats.hitches > 0; }));
+    EXPECT_TRUE(tap_with_back(VISOR_GAMEPAD_A));
+    // The buttons do nothing until the history is frozen. The frames in between let the UI keep up with them.
+    ASSERT_TRUE(frames_until([&] {
+        tap_button(VISOR_GAMEPAD_LEFT_BUMPER);
+        tap_button(VISOR_GAMEPAD_X);
+        return frame() && frame() && frame() && (landmarks = saved.take()) && !landmarks->hitches.empty();
+    }));
+    EXPECT_TRUE(tap_button(VISOR_GAMEPAD_B));
+    EXPECT_TRUE(frames_until([] { return !VISOR_OVERLAY_INSPECTING(); }));
+}
+
+TEST_F(Game, ShowsOneFrameImageAfterAnotherWithThreeFramesInFlight) {
+    start(VISOR_OVERLAY_HIDDEN);
+    make_swapchain({.extent = {640, 480}, .images = 3, .late = true});
+    VisorFrameStats stats;
+    std::uint32_t number = 0;
+    ASSERT_TRUE(wait_until([&] {
+        const std::vector<std::uint32_t> pixels(64 * 36, ++number % 2 == 0 ? 0x00FF00 : 0x0000FF);
+        VISOR_FRAME_IMAGE(pixels.data(), 64, 36, 64 * 4, 0);
+        frame();
+        return visor_frame_stats(&stats, sizeof stats) && number > 20;
+    }));
+    const int own_allocations = driver_spy().allocations;
+    VISOR_OVERLAY_SET_INSPECTING(true);
+    int greens = 0;
+    int reds = 0;
+    int step = 0;
+    EXPECT_TRUE(wait_until([&] {
+        // Down the toolbar, the history and the graph, over the newest frames.
+        ++step;
+        VISOR_INPUT_MOUSE_MOVE(static_cast<float>(625 - step % 7 * 5), static_cast<float>(40 + step % 9 * 10), 640,
+                               480);
+        frame([&](const Shot& shot) {
+            const Picture picture = shot.picture();
+            greens += picture.count_near({0, 255, 0}) > 40'000 ? 1 : 0;
+            reds += picture.count_near({255, 0, 0}) > 40'000 ? 1 : 0;
+        });
+        return greens > 8 && reds > 8;
+    }));
+    swapchain->finish();
+    // Each of four frames in flight may hold geometry, two textures of the font and a picture.
+    EXPECT_LE(driver_spy().allocations - own_allocations, 16);
 }
 
 TEST_F(Game, DrawsWhileOtherThreadsFeedInputAndRestartTheRecording) {
