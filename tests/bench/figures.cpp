@@ -90,8 +90,15 @@ void measure_recording(Figures& figures) {
     const double floor = empty["floor_ns"];
     figures.add("F: two timer reads", "ns", 0, floor);
     figures.add("Empty zone, on the calling thread", "F", 1.15, empty["zone_ns"] / floor);
-    const Run named = recorded({PROGRAMS "/named_zones"}, file, 3'000'000);
-    figures.add("Zone named at run time", "F", 2.2, named["zone_ns"] / named["floor_ns"]);
+    const Run named = recorded({PROGRAMS "/call_costs", "names"}, file, 3'000'000);
+    figures.add("Zone named at run time", "F", 2.2, named["step_ns"] / named["floor_ns"]);
+    for (const auto& [mode, name, target] : {std::tuple("allocations", "Allocation and free", 1.6),
+                                             std::tuple("locks", "Uncontended lock and unlock, with the mutex", 2.0)}) {
+        const Run calls = recorded({PROGRAMS "/call_costs", mode}, file, 0);
+        figures.add(name, "F", target, calls["step_ns"] / calls["floor_ns"]);
+        figures.add(fmt::format("  the collector's CPU for those {}", mode), "F", 0,
+                    ((calls.cpu_ns - calls["thread_ns"]) / calls["steps"]) / calls["floor_ns"]);
+    }
 
     const Run bare({PROGRAMS "/zone_load_bare", "game", "2000"});
     const Run game = recorded({PROGRAMS "/zone_load", "game", "2000"}, file, game_zones);
@@ -109,12 +116,14 @@ void measure_recording(Figures& figures) {
     figures.add("  its memory", "MB", 100, stats.peak_bytes() / megabyte);
 }
 
-// Long enough to fill the default budget of 128 MB and go half as far again.
+// The default budget of 128 MB is full after some 130 million zones. From there on memory must be flat.
 void measure_growth(Figures& figures) {
     const Run bare({PROGRAMS "/zone_load_bare", "game", "1"});
-    const Run game({PROGRAMS "/zone_load", "game", "22000"});
-    figures.add("Growth of memory over 220 M zones", "MB", 128 + 32,
+    const Run game({PROGRAMS "/zone_load", "game", "20000"});
+    const Run longer({PROGRAMS "/zone_load", "game", "40000"});
+    figures.add("Growth of memory over 200 M zones", "MB", 128 + 32,
                 (game.peak_bytes() - bare.peak_bytes()) / megabyte);
+    figures.add("  and over 200 M more", "MB", 8, (longer.peak_bytes() - game.peak_bytes()) / megabyte);
 }
 
 void measure_overlay(Figures& figures) {

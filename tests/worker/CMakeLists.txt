@@ -2,9 +2,11 @@ visor_add_tests(worker_tests
     SOURCES
         blocks/zones_test.cpp
         collector/collector_test.cpp
+        collector/cross_thread_test.cpp
         file/capture_test.cpp
         file/writing_test.cpp
         history/history_test.cpp
+        hitches/hitches_test.cpp
         queries/records_test.cpp
         recording_test.cpp
         rig.cpp

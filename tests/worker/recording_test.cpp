@@ -2,18 +2,25 @@
 
 #include "worker/recording.hpp"
 
+#include <shared_mutex>
+
 #include <gmock/gmock.h>
 #include <visor/visor.hpp>
 
 #include "client/clock.hpp"
+#include "client/platform.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
+#include "worker/blocks/image_codec.hpp"
 #include "worker/file/capture_reader.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
+#include "worker/queries/jobs.hpp"
 #include "worker/queries/lanes.hpp"
+#include "worker/queries/locks.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/plots.hpp"
+#include "worker/queries/records.hpp"
 #include "worker/queries/statistics.hpp"
 #include "worker/queries/zones.hpp"
 
@@ -21,6 +28,7 @@ namespace visor {
 namespace {
 
 using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
@@ -183,6 +191,119 @@ TEST_F(Recorded, ASaveHasAllThatCameBeforeItAndTheOpenZone) {
     const SnapshotPtr saved = open_capture(folder / "saved.visor");
     EXPECT_THAT(counts(*saved), ElementsAre(Pair("hitch", 1)));
     EXPECT_EQ(zones_of_only_track(*saved).at(0).state, ZoneState::open);
+}
+
+TEST_F(Recorded, LocksMemoryAndJobsThatManyThreadsShareAddUp) {
+    constexpr int threads = 8;
+    constexpr int rounds = 2000;
+    VISOR_LOCKABLE(std::shared_timed_mutex, mutex, "queue");
+    std::vector<int*> queue;
+    const auto work = [&] {
+        for (int round = 0; round < rounds; ++round) {
+            int* const made = new int;
+            VISOR_ALLOC_IN("jobs", made, sizeof *made);
+            VISOR_FLOW_SUBMIT("job", made, 0);
+            std::unique_lock lock(mutex);
+            queue.insert(queue.begin(), made);
+            lock.unlock();
+            { const std::shared_lock reading(mutex, std::chrono::minutes(1)); }
+            lock.lock();
+            int* const taken = queue.back();
+            queue.pop_back();
+            std::this_thread::yield();
+            lock.unlock();
+            { VISOR_FLOW(taken); }
+            VISOR_FREE_IN("jobs", taken);
+            delete taken;
+        }
+    };
+    {
+        std::array<std::jthread, threads> workers;
+        std::ranges::generate(workers, [&] { return std::jthread(work); });
+    }
+    const SnapshotPtr snapshot = stop();
+    EXPECT_THAT(message_texts(*snapshot), IsEmpty());
+    const LockStatistics lock = lock_statistics(*snapshot, always).at(0);
+    EXPECT_EQ(snapshot->site(lock.site).name, "queue");
+    EXPECT_EQ(std::tuple(lock.holds, lock.shared_holds), std::tuple(3 * threads * rounds, threads * rounds));
+    EXPECT_EQ(flow_statistics(*snapshot, always).at(0).ran.count, threads * rounds);
+    EXPECT_THAT(list_of<Pool>(*snapshot), ElementsAre(FieldsAre(testing::_, 0, 0, testing::Ge(sizeof(int)), false)));
+}
+
+TEST_F(Recorded, APauseLeavesOutAllButMemoryAndTheEndsOfWhatIsOpen) {
+    {
+        VISOR_ZONE("around");
+        VISOR_PAUSE();
+        for (int count = 0; count < 3; ++count) {
+            VISOR_ZONE("paused");
+            VISOR_MESSAGE(VISOR_SEVERITY_INFO, "paused");
+            VISOR_ALLOC(count + 1, 10);
+            VISOR_FRAME();
+        }
+    }
+    VISOR_RESUME();
+    { VISOR_ZONE("resumed"); }
+    const SnapshotPtr snapshot = stop();
+    EXPECT_THAT(counts(*snapshot), ElementsAre(Pair("around", 1), Pair("resumed", 1)));
+    EXPECT_THAT(message_texts(*snapshot), IsEmpty());
+    EXPECT_THAT(frame_sets(*snapshot), IsEmpty());
+    EXPECT_EQ(list_of<Pool>(*snapshot).at(0).bytes, 30U);
+    EXPECT_EQ(intervals_in<Pause>(*snapshot, always).size(), 1U);
+}
+
+TEST_F(Recorded, TagsBudgetsAndParametersReachTheCaptureAndAViewersValueReachesTheGame) {
+    VISOR_TAG("map", "cave");
+    VISOR_TAG("gone", "soon");
+    VISOR_TAG("map", "harbour");
+    VISOR_TAG("gone", nullptr);
+    VISOR_ZONE_BUDGET("physics", 2.5);
+    EXPECT_EQ(VISOR_PARAMETER_INT("enemies", 5, 0, 10), 5);
+    EXPECT_TRUE(VISOR_PARAMETER_BOOL("fog", true));
+    EXPECT_FALSE(VISOR_PARAMETER_TRIGGER("respawn"));
+    set_parameter("enemies", 99);
+    set_parameter("fog", 0);
+    set_parameter("respawn", 1);
+    EXPECT_EQ(VISOR_PARAMETER_INT("enemies", 5, 0, 10), 10);
+    EXPECT_FALSE(VISOR_PARAMETER_BOOL("fog", true));
+    EXPECT_TRUE(VISOR_PARAMETER_TRIGGER("respawn"));
+    EXPECT_FALSE(VISOR_PARAMETER_TRIGGER("respawn"));
+    const SnapshotPtr snapshot = stop();
+    EXPECT_THAT(list_of<Tag>(*snapshot), ElementsAre(FieldsAre("map", "harbour")));
+    EXPECT_THAT(list_of<ZoneBudget>(*snapshot), ElementsAre(FieldsAre("physics", 2'500'000)));
+    EXPECT_THAT(list_of<Parameter>(*snapshot).at(0), FieldsAre("enemies", Parameter::Kind::integer, 10, 0, 10));
+    EXPECT_THAT(list_of<HostFact>(*snapshot), testing::Contains(FieldsAre("kernel", testing::StartsWith("Linux"))));
+}
+
+TEST_F(Recorded, ALargeUpsideDownImageIsShrunkAndGoesToItsFrame) {
+    constexpr std::uint32_t width = 641;
+    constexpr std::uint32_t height = 363;
+    constexpr Pixel red = 0xFF0000FF;
+    constexpr Pixel blue = 0xFFFF0000;
+    std::vector<Pixel> pixels(width * height, red);
+    std::fill_n(pixels.begin(), pixels.size() / 2, blue & 0xFFFFFF);
+    for (int count = 0; count < 4; ++count) {
+        VISOR_FRAME();
+        std::this_thread::sleep_for(std::chrono::microseconds(10));
+    }
+    VISOR_FRAME_IMAGE(&pixels[width * (height - 1)], width, height, -4 * std::ptrdiff_t{width}, 2);
+    const SnapshotPtr snapshot = stop();
+    const FrameImage image = records_in<FrameImage>(*snapshot, always).at(0);
+    EXPECT_EQ(std::tuple(image.width, image.height), std::tuple(214, 121));
+    EXPECT_EQ(std::tuple(pixels_of(image).front(), pixels_of(image).back()), std::tuple(red, blue));
+    EXPECT_EQ(frames_in(*snapshot, main_frames, {image.time, image.time}).at(0).number, 2U);
+}
+
+TEST_F(Recorded, TheGamesCpuLoadIsPlotted) {
+    ASSERT_TRUE(wait_until([&] {
+        for (const Time start = thread_cpu_ns(); thread_cpu_ns() - start < 20 * ms;) {
+        }
+        const SnapshotPtr snapshot = recording->history()->latest();
+        return std::ranges::any_of(plots(*snapshot), [&](SiteId plot) {
+            const Site& site = snapshot->site(plot);
+            return site.name == "CPU load: game" && site.unit == Unit::percent &&
+                   plot_curve(*snapshot, plot, always, 1).max > 0;
+        });
+    }));
 }
 
 TEST_F(Recorded, EachOfManyRecordingsHoldsOnlyItsOwnEvents) {

@@ -47,6 +47,40 @@ Ticks Rig::at(Time time) {
     return Ticks{first_tick + 2 * time};
 }
 
+void Rig::acquire(Writer& writer, SiteId lock, Time start, Time acquired, bool shared) {
+    if (start < acquired) put(writer, LockEvent{raw(lock), lock, LockEvent::Kind::waiting, shared}, start);
+    put(writer, LockEvent{raw(lock), lock, LockEvent::Kind::acquired, shared}, acquired);
+}
+
+void Rig::release(Writer& writer, SiteId lock, Time time) {
+    put(writer, LockEvent{raw(lock), {}, LockEvent::Kind::releasing}, time);
+}
+
+void Rig::alloc(Writer& writer, SiteId pool, std::uint64_t address, std::uint64_t size, Time time) {
+    put(writer, AllocationEvent{address, size, pool, AllocationEvent::Kind::alloc}, time);
+}
+
+void Rig::free(Writer& writer, SiteId pool, std::uint64_t address, Time time) {
+    put(writer, AllocationEvent{address, 0, pool, AllocationEvent::Kind::free}, time);
+}
+
+void Rig::submit(Writer& writer, SiteId site, std::uint64_t job, Time time, std::uint64_t group) {
+    put(writer, FlowEvent{job, FlowEvent::Kind::submit, site, group}, time);
+}
+
+void Rig::run_job(Writer& writer, std::uint64_t job, SiteId zone_site, Time start, Time end_time) {
+    put(writer, FlowEvent{job, FlowEvent::Kind::begin}, start);
+    zone(writer, zone_site, start, end_time);
+    put(writer, FlowEvent{job, FlowEvent::Kind::end}, end_time);
+}
+
+void Rig::collect() {
+    collector->collect();
+    if (!history.needs_checkpoint()) return;
+    collector->checkpoint();
+    history.note_checkpoint();
+}
+
 SnapshotPtr Rig::live() {
     collect();
     return history.publish(collector->tails(), now, {});

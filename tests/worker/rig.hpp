@@ -32,7 +32,17 @@ public:
     }
     Ticks at(Time time);
 
-    void collect() { collector->collect(); }
+    void frame(Writer& writer, Time time) { put(writer, FrameEvent{SiteId::none, FrameEvent::Kind::mark}, time); }
+    // A site stands for its one lock. It waits from `start` if that is before `acquired`.
+    void acquire(Writer& writer, SiteId lock, Time start, Time acquired, bool shared = false);
+    void release(Writer& writer, SiteId lock, Time time);
+    void alloc(Writer& writer, SiteId pool, std::uint64_t address, std::uint64_t size, Time time);
+    void free(Writer& writer, SiteId pool, std::uint64_t address, Time time);
+    void submit(Writer& writer, SiteId site, std::uint64_t job, Time time, std::uint64_t group = 0);
+    // In one zone.
+    void run_job(Writer& writer, std::uint64_t job, SiteId zone_site, Time start, Time end_time);
+
+    void collect();
     // What a reader sees now, tails included.
     SnapshotPtr live();
     SnapshotPtr finish();

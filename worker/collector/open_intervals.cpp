@@ -14,6 +14,12 @@ Kind ended(Kind interval, Time time, ZoneState state) {
     return interval;
 }
 
+template <typename Kind>
+bool is_known(const Kind& interval) {
+    if constexpr (std::is_same_v<Kind, Flow>) return interval.site != SiteId::none;
+    return true;
+}
+
 // The start of the one that has `count` older ones, or max_time if there are not so many.
 Time nth_start(const auto& open, std::size_t count) {
     if (open.size() <= count) return max_time;
@@ -31,7 +37,7 @@ BlockPtr list_of_oldest(const std::unordered_map<std::uint64_t, Kind>& open, Tim
     const Time latest = nth_start(open, OpenIntervals::max_listed - 1);
     std::vector<Kind> listed;
     for (const auto& [id, interval] : open) {
-        if (interval.start <= latest && listed.size() < OpenIntervals::max_listed)
+        if (is_known(interval) && interval.start <= latest && listed.size() < OpenIntervals::max_listed)
             listed.push_back(ended(interval, now, ZoneState::open));
     }
     return encode_list(listed);
@@ -50,11 +56,16 @@ void OpenIntervals::begin(Open<Kind>& open, std::size_t limit, Kind interval, co
 }
 
 template <typename Kind>
+void OpenIntervals::emit(Kind interval, Time time, ZoneState state) {
+    if (is_known(interval)) builder_.add(ended(std::move(interval), time, state));
+}
+
+template <typename Kind>
 void OpenIntervals::cut(Open<Kind>& open, Time started_by, Time time) {
     reports_.doubt_pairs();
     std::erase_if(open, [&](const auto& entry) {
         if (entry.second.start > started_by) return false;
-        builder_.add(ended(entry.second, time, ZoneState::cut));
+        emit(entry.second, time, ZoneState::cut);
         return true;
     });
 }
@@ -65,7 +76,7 @@ void OpenIntervals::add(const SpanEvent& event, std::string_view text, const Ori
               origin);
     } else if (auto node = spans_.extract(event.id)) {
         node.mapped().ended_on = origin.track;
-        builder_.add(ended(std::move(node.mapped()), origin.time, ZoneState::whole));
+        emit(std::move(node.mapped()), origin.time, ZoneState::whole);
     } else {
         reports_.report(Fault::stray_span_end, SiteId::none, origin.track, origin.time, origin.zone);
     }
@@ -77,7 +88,7 @@ void OpenIntervals::add(const SectionEvent& event, std::string_view text, const 
         begin(sections_, max_sections,
               {origin.time, 0, event.id, {}, category, std::string(text.substr(category.size()))}, origin);
     } else if (auto node = sections_.extract(event.id)) {
-        builder_.add(ended(std::move(node.mapped()), origin.time, ZoneState::whole));
+        emit(std::move(node.mapped()), origin.time, ZoneState::whole);
     } else {
         reports_.report(Fault::stray_section_end, SiteId::none, origin.track, origin.time, origin.zone);
     }
@@ -89,19 +100,27 @@ void OpenIntervals::add(const FlowEvent& event, const Origin& origin) {
     const auto found = flows_.find(event.id);
     Flow* const flow = found != flows_.end() ? &found->second : nullptr;
     const bool running = flow != nullptr && flow->ran_on != TrackId::none;
-    if (event.kind == Kind::submit) {
+    if (event.kind == Kind::submit && running && flow->site == SiteId::none &&
+        origin.time - flow->began < millisecond) {
+        *flow = {flow->began, flow->began, 0, event.id, event.group, event.site, origin.track, flow->ran_on};
+    } else if (event.kind == Kind::submit) {
         // One that never began may just have been cancelled.
         if (running) reports_.report(Fault::repeated_job, event.site, origin.track, origin.time);
-        if (flow != nullptr) builder_.add(ended(*flow, origin.time, ZoneState::cut));
+        if (flow != nullptr) emit(*flow, origin.time, ZoneState::cut);
         begin(flows_, max_flows, {origin.time, 0, 0, event.id, event.group, event.site, origin.track}, origin);
-    } else if (flow == nullptr || (event.kind == Kind::begin && running)) {
-        reports_.report(Fault::stray_job, SiteId::none, origin.track, origin.time, origin.zone);
-    } else if (event.kind == Kind::begin) {
+    } else if (event.kind == Kind::begin && flow == nullptr) {
+        // Two cores can read their timers out of order, so it waits for its submission, with no site.
+        begin(flows_, max_flows, {origin.time, origin.time, 0, event.id, 0, {}, {}, origin.track}, origin);
+    } else if (event.kind == Kind::begin && !running) {
         flow->began = std::max(origin.time, flow->start);
         flow->ran_on = origin.track;
     } else {
+        if (flow == nullptr || flow->site == SiteId::none || event.kind == Kind::begin) {
+            reports_.report(Fault::stray_job, SiteId::none, origin.track, origin.time, origin.zone);
+        }
+        if (flow == nullptr || event.kind == Kind::begin) return;
         // An end with no beginning cancels the job.
-        builder_.add(ended(*flow, origin.time, running ? ZoneState::whole : ZoneState::cut));
+        emit(*flow, origin.time, running ? ZoneState::whole : ZoneState::cut);
         flows_.erase(found);
     }
 }

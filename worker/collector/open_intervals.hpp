@@ -34,6 +34,8 @@ private:
     template <typename Kind>
     void begin(Open<Kind>& open, std::size_t limit, Kind interval, const Origin& origin);
     template <typename Kind>
+    void emit(Kind interval, Time time, ZoneState state);
+    template <typename Kind>
     void cut(Open<Kind>& open, Time started_by, Time time);
 
     BlockBuilder& builder_;

@@ -55,23 +55,14 @@ bool Archive::take_if_pinned(const BlockPtr& block) {
     pinned_.push(block);
     changes_.series.insert(block->series());
     newest_pinned_ = std::max(newest_pinned_, block->range().end);
-
-    // One that would take most of the quota goes itself, rather than all the others.
-    for (const TimeRange pin : std::vector(pins_.ranges())) {
-        if (!pin.overlaps(block->range())) continue;
-        std::size_t bytes = 0;
-        for (const BlockPtr& held : pinned_.blocks) {
-            if (held->range().overlaps(pin)) bytes += held->memory_bytes();
-        }
-        if (bytes > pinned_.quota / 4 * 3) unpin(pin);
-    }
     while (pinned_.bytes > pinned_.quota) {
         unpin(pins_.least_worth_keeping(newest_pinned_));
     }
     return true;
 }
 
-void Archive::pin(TimeRange range, double severity) {
+void Archive::pin(TimeRange range, double severity, std::size_t bytes) {
+    if (bytes > pinned_.quota / 2) return;
     pins_.add(range, severity);
     if (pins_.ranges().size() > Pins::max_count) unpin(pins_.least_worth_keeping(max_time));
 }

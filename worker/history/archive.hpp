@@ -28,7 +28,8 @@ public:
 
     // Offers a block that has been evicted, oldest first. Returns whether it was taken.
     bool take(const BlockPtr& block);
-    void pin(TimeRange range, double severity);
+    // `bytes` is what the range has so far. One that would take over half of the quota is not pinned.
+    void pin(TimeRange range, double severity, std::size_t bytes);
 
     const Pins& pins() const { return pins_; }
     // Oldest first.

@@ -120,10 +120,14 @@ void History::follow_archive(Lease* lease) {
 }
 
 void History::pin(TimeRange range, double severity) {
-    // Blocks that end at the very start may be gone, and so is nothing that follows it.
     range.start = std::max(range.start, working_.range.start);
     if (range.length() <= 0) return;
-    archive_.pin(range, severity);
+    std::size_t bytes = 0;
+    for (const BlockPtr& block : oldest_first_) {
+        if (block->series().type != BlockType::checkpoints && block->range().overlaps(range))
+            bytes += block->memory_bytes();
+    }
+    archive_.pin(range, severity, bytes);
     follow_archive(current_lease().get());
 }
 
