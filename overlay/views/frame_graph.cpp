@@ -77,7 +77,7 @@ void FrameBars::draw_bars(const Canvas& canvas) const {
         }
         // Frames between these two have been thinned away.
         if (index > 0 && cost.frame.number > frames_[index - 1].frame.number + 1) {
-            batch.fill(bar.between(bar.left - 1, bar.left), colors::frame);
+            batch.fill(bar.between(bar.left - 1, bar.left), colors::rule);
         }
         if (cost.gpu) {
             const float gpu_y = std::min(y(*cost.gpu), bar.bottom - line);

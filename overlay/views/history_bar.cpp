@@ -41,6 +41,11 @@ const Bookmark* bookmark_in(const std::vector<Bookmark>& bookmarks, TimeRange ra
     return found != bookmarks.end() && found->time <= range.end ? &*found : nullptr;
 }
 
+std::string describe_run(Time length) {
+    constexpr Time minute = 60 * one_second;
+    return length < 2 * minute ? format_time(length) : format_count(length / minute) + " min";
+}
+
 void put_wrapped_line(const std::string& text, ImU32 color) {
     ImGui::PushTextWrapPos(px(FrameImage::max_side + 8));
     put_text(text, color);
@@ -161,13 +166,19 @@ std::optional<std::size_t> HistoryBar::show(Rect rect, Inspection& inspection, c
                                             FramePicture& picture) {
     const Snapshot& snapshot = *inspection.snapshot;
     const Canvas canvas(*ImGui::GetWindowDrawList());
-    canvas.small().text(rect.cut_left(gutter_width(rect.width())).inset(px(4), 0), colors::dim_text, "History");
+    Rect gutter = rect.cut_left(gutter_width(rect.width())).inset(px(4), 0);
+    canvas.small().text_left(gutter, colors::dim_text, "History", px(6));
     const Axis axis(snapshot, rect);
     overview_.receive();
     overview_.ask({inspection.snapshot, axis.older.resolution(), axis.newer.resolution()});
     canvas.fill(rect, colors::well);
     const Overview* overview = overview_.answer();
     if (!overview) return std::nullopt;
+    if (axis.seam_x > rect.left) {
+        gutter.cut_right(px(4));
+        canvas.small().text_right(gutter, colors::dim_text,
+                                  describe_run(snapshot.range.end - axis.older.range().start));
+    }
     draw(canvas, axis, *overview, inspection);
     canvas.outline(axis.place(inspection.view).inset(-1, -1), colors::accent, 1);
 

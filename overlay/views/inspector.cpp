@@ -255,6 +255,8 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     follow_keys(rect, selected, around);
     timeline_.show(rect, inspection_, selected);
     const Landmarks& landmarks = *frozen_.answer()->landmarks;
+    const Rect bodies = rect.between(rect.left + gutter_width(rect.width()), rect.right);
+    draw_landmarks(Canvas(*ImGui::GetWindowDrawList()).small(), TimeAxis(inspection_.view, bodies), bodies, landmarks);
     frames_.show(graph, inspection_, landmarks, picture_);
     if (const std::optional<std::size_t> hitch = history_.show(overview, inspection_, landmarks, picture_)) {
         panel_.run_tabs().go_to_hitch(*hitch, inspection_);

@@ -26,11 +26,14 @@ std::vector<FrameCost> candidates(const Snapshot& snapshot, Time seen_until) {
 
 void draw_alerts(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) {
     const std::optional<LatestHitch>& hitch = numbers.hitch;
-    if (hitch && hitch->is_fresh()) canvas.fill(rect.inset(-px(4), 0), with_alpha(colors::over_budget, 48));
+    if (hitch && hitch->is_fresh()) {
+        const float width = std::min(rect.width(), canvas.width_of("Hitch" + hitch->line) + px(8));
+        canvas.fill(rect.between(rect.left, rect.left + width).inset(-px(4), 0), with_alpha(colors::over_budget, 48));
+    }
     canvas.text_left(rect, hitch ? colors::over_budget_text : colors::dim_text, hitch ? "Hitch" : "No hitches so far",
                      px(8));
     if (hitch) {
-        canvas.text_left(rect, colors::text, hitch->line, px(8));
+        canvas.text_left(rect, colors::text, hitch->line, px(12));
         canvas.text_left(rect, colors::dim_text, describe_age_and_count(*hitch), px(24));
     }
     if (numbers.overruns.empty()) return;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "overlay/views/plain_table.hpp"
-#include "overlay/views/time_axis.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
@@ -13,6 +12,10 @@ namespace {
 
 std::string counted(std::string_view title, std::size_t count) {
     return count == 0 ? std::string(title) : fmt::format("{} ({})", title, format_count(count));
+}
+
+const char* name_of(const Incident& incident) {
+    return incident.kind == Incident::Kind::crash ? "Crash" : "Stall";
 }
 
 void show_bookmarks(const std::vector<Bookmark>& bookmarks, Inspection& inspection) {
@@ -61,6 +64,31 @@ void put_state(const Snapshot& snapshot, const ThreadState& state, bool is_at_fa
 }
 
 }  // namespace
+
+void draw_landmarks(const Canvas& canvas, const TimeAxis& axis, const Rect& area, const Landmarks& landmarks) {
+    const auto draw = [&](float x, float room_until, ImU32 color, std::string_view name) {
+        canvas.fill(area.between(x, x + 1), with_alpha(color, 170));
+        const float right = std::min(x + canvas.width_of(name) + px(9), room_until);
+        if (right - x < px(30)) return;
+        const Rect label = area.between(x + 1, right).cut_bottom(px(18));
+        canvas.fill(label, colors::popup);
+        canvas.text(label.inset(px(4), 0), color, name);
+    };
+    const std::vector<Bookmark>& marks = landmarks.bookmarks;
+    auto mark = std::ranges::lower_bound(marks, axis.range().start, {}, &Bookmark::time);
+    while (mark != marks.end() && mark->time <= axis.range().end) {
+        const float x = axis.x(mark->time);
+        // One stands for all within a few pixels.
+        const auto next = std::ranges::upper_bound(mark + 1, marks.end(), axis.time(x + px(4)), {}, &Bookmark::time);
+        draw(x, std::min(area.right, next == marks.end() ? area.right : axis.x(next->time)), colors::plot,
+             shown(mark->text));
+        mark = next;
+    }
+    for (const Incident& incident : landmarks.incidents) {
+        if (axis.range().contains(incident.end))
+            draw(axis.x(incident.end), area.right, colors::problem, name_of(incident));
+    }
+}
 
 void go_to_bookmark(const Bookmark& bookmark, Inspection& inspection) {
     inspection.look_at(shifted(inspection.view, bookmark.time - inspection.middle()));
@@ -179,8 +207,7 @@ void RunTabs::show(Inspection& inspection) {
         hitches_.show(landmarks, inspection);
         ImGui::EndTabItem();
     }
-    if (!landmarks.incidents.empty() &&
-        begin_tab(Tab::incident, landmarks.incidents.back().kind == Incident::Kind::crash ? "Crash" : "Stall")) {
+    if (!landmarks.incidents.empty() && begin_tab(Tab::incident, name_of(landmarks.incidents.back()))) {
         show_incident(inspection);
         ImGui::EndTabItem();
     }

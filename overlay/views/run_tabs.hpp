@@ -2,6 +2,7 @@
 #pragma once
 
 #include "overlay/views/hitch_list.hpp"
+#include "overlay/views/time_axis.hpp"
 #include "worker/queries/budgets.hpp"
 #include "worker/queries/thread_states.hpp"
 
@@ -53,6 +54,9 @@ private:
     std::optional<Tab> wanted_;
     bool shows_hitches_ = false;
 };
+
+// A line down `area` for each bookmark, crash or stall that is in view, with its name at the foot.
+void draw_landmarks(const Canvas& canvas, const TimeAxis& axis, const Rect& area, const Landmarks& landmarks);
 
 // With the frame in which it was set.
 void go_to_bookmark(const Bookmark& bookmark, Inspection& inspection);

@@ -223,6 +223,7 @@ TEST_F(HitchViews, BookmarksAreListedAndMarkedInTheHistory) {
     screen.inspect();
     screen.click(left_of(in_history(colors::plot)));
     EXPECT_THAT(screen.text(), HasSubstr("Frame 300, 16.0 ms"));
+    EXPECT_EQ(screen.find("fell through the floor").color, colors::plot) << "in the timeline";
     screen.click("Bookmarks (2)");
     screen.click("100%s ##boss");
     EXPECT_NO_THROW(screen.find("Frame 600"));
