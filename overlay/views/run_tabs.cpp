@@ -119,7 +119,9 @@ void RunTabs::step_to_hitch(bool later, Inspection& inspection) {
 void RunTabs::go_to_incident(std::size_t index, Inspection& inspection) {
     const Incident& incident = landmarks_->incidents[index];
     constexpr Time lead = 50 * millisecond;
-    inspection.look_at(framed({std::min(incident.start, incident.end) - lead, incident.end}));
+    const Time start = std::min(incident.start, incident.end) - lead;
+    // With room for its label.
+    inspection.look_at(framed({start, incident.end + (incident.end - start) / 12}));
     inspection.scope = {};
     incident_ = index;
     wanted_ = Tab::incident;

@@ -254,6 +254,7 @@ TEST_F(HitchViews, ACrashOpensWithWhatEachThreadWasIn) {
     game->builder().emit(encode_list<Incident>({{Incident::Kind::crash, end, end, game->main_thread, 11, "SIGSEGV"}}));
     game->publish();
     screen.inspect();
+    EXPECT_EQ(screen.find("Crash").color, colors::problem) << "in the timeline";
     EXPECT_THAT(screen.text(), HasSubstr("SIGSEGV (signal 11) at address 0x0, on main"));
     EXPECT_THAT(screen.text(), HasSubstr("main update > physics holds lock world\n"
                                          "worker 1 outside any zone waits for lock world, held by main\n"));
