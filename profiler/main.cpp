@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "client/log.hpp"
+#include "profiler/reports/commands.hpp"
 #include "profiler/run/run_command.hpp"
-#include "profiler/stats/stats_command.hpp"
 
 namespace {
 
@@ -16,7 +16,7 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "visor " VISOR_VERSION);
     int status = 0;
     visor::add_run_command(app, status);
-    visor::add_stats_command(app);
+    visor::add_report_commands(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

@@ -31,6 +31,10 @@ std::string check_number(const std::string& value, Number least, Number most) {
     return fmt::format("expected a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
 }
 
+std::string check_limit(const std::string& value) {
+    return check_number(value, 0.0, 3'600'000.0);
+}
+
 std::string check_path(const std::string& value) {
     return value.empty() ? "expected a path" : "";
 }
@@ -59,6 +63,19 @@ constexpr std::array flags{
     Flag{"-o,--output", "FILE", "VISOR_OUTPUT", "Write the whole run to this file as it happens", check_path},
     Flag{"--capture-dir", "FOLDER", "VISOR_CAPTURE_DIR", "Where saved histories go", check_path},
     Flag{"--keys", "KEYS", "VISOR_KEYS", "Hotkeys, such as cycle=F7,inspect=Shift+F7,save=F6", check_keys},
+    Flag{"--hitch-ms", "MS", "VISOR_HITCH_MS", "Save a capture around any longer frame; 0 saves none", check_limit},
+    Flag{"--watchdog-ms", "MS", "VISOR_WATCHDOG_MS", "Save a capture when no frame ends for this long; 0 saves none",
+         check_limit},
+    Flag{"--hitch-disk-mb", "N", "VISOR_HITCH_DISK_MB",
+         "Those two stop when their captures fill this much of the folder",
+         [](const std::string& value) { return check_number(value, 1, 1'048'576); }},
+    Flag{"--crash-capture", "0|1", "VISOR_CRASH_CAPTURE", "0 leaves the fault signals alone",
+         [](const std::string& value) { return check_number(value, 0, 1); }},
+    Flag{"--collector-priority", "NICE", "VISOR_COLLECTOR_PRIORITY", "The collector's nice value; 0 keeps the game's",
+         [](const std::string& value) { return check_number(value, -20, 19); }},
+    Flag{"--collector-core", "N", "VISOR_COLLECTOR_CORE",
+         "The one core that the collector runs on; -1 keeps the game's",
+         [](const std::string& value) { return check_number(value, -1, 1'023); }},
 };
 
 // Paths are made absolute, since launchers change folder before they start the game.

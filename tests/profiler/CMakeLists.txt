@@ -1,4 +1,4 @@
-visor_add_tests(profiler_tests SOURCES stats_test.cpp
+visor_add_tests(profiler_tests SOURCES playtest_test.cpp stats_test.cpp
     LIBRARIES nlohmann_json::nlohmann_json visor_test_process visor_test_recording)
 add_dependencies(profiler_tests scenarios visor_program)
 target_compile_definitions(profiler_tests PRIVATE

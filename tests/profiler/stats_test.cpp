@@ -49,6 +49,8 @@ TEST_F(Stats, JsonHasEveryFigure) {
         "program": "synthetic", "duration_ns": 16000000, "dropped_events": 7, "truncated": false,
         "frames": {"count": 1, "mean_ns": 16000000, "p50_ns": 16000000, "p99_ns": 16000000, "max_ns": 16000000},
         "named_frames": [],
+        "whole_run": {"count": 1, "mean_ns": 16000000, "p50_ns": 16000000, "p99_ns": 16000000, "max_ns": 16000000,
+                      "estimated": false},
         "threads": [{"name": "main", "zone_count": 3}],
         "zones": [{"name": "update", "file": "src/game.cpp", "line": 10, "count": 1,
                    "total_ns": 2000000, "self_ns": 1995000, "min_ns": 2000000, "max_ns": 2000000},
@@ -56,7 +58,10 @@ TEST_F(Stats, JsonHasEveryFigure) {
                    "total_ns": 5000, "self_ns": 5000, "min_ns": 2000, "max_ns": 3000}],
         "gpu_zones": [{"name": "update", "file": "src/game.cpp", "line": 10, "count": 1,
                        "total_ns": 500, "self_ns": 400, "min_ns": 500, "max_ns": 500, "context": "graphics"}],
-        "symbols": []})"));
+        "symbols": [], "incident": null, "hitch_count": 0, "sections": [], "budgets": [], "spans": [], "flows": [],
+        "locks": [], "pools": [], "bookmarks": [], "tags": {}, "parameters": [], "host": {}, "cpu_load": {},
+        "message_counts": {"trace": 0, "debug": 0, "info": 0, "warning": 0, "error": 0, "fatal": 0},
+        "frame_image_count": 0, "pauses": {"count": 0, "total_ns": 0}})"));
 }
 
 TEST_F(Stats, CsvHasARowForEachSiteAndWarnsApart) {
@@ -75,11 +80,34 @@ TEST_F(Stats, TheTableHasUnitsAndLocations) {
                                    ContainsRegex("game.cpp:10 +graphics\n")));
 }
 
+TEST_F(Stats, WhatTheGameDidNotMarkHasNoTable) {
+    const std::string text = stats().out;
+    for (const char* title :
+         {"Section", "Budget", "Fiber", "Span", "Flow", "Lock", "Pool", "Tag", "Hitches", "whole run"}) {
+        EXPECT_THAT(text, testing::Not(HasSubstr(title)));
+    }
+}
+
+TEST_F(Stats, ACaptureWithoutSectionsSaysSoWhenAskedForOne) {
+    EXPECT_EQ(stats("--section=caves").err, "visor: there is no section \"caves\": the capture has none\n");
+}
+
+TEST_F(Stats, NoHitchesIsNoFailure) {
+    const Outcome outcome = run({VISOR_PROGRAM, "hitches", path});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.out, "synthetic: 16.0 ms\nWarning: 7 events were dropped, and are in no figure\n\nNo hitches.\n");
+    EXPECT_EQ(Json::parse(run({VISOR_PROGRAM, "hitches", path, "--json"}).out), Json::parse(R"({
+        "program": "synthetic", "duration_ns": 16000000, "dropped_events": 7, "truncated": false,
+        "incident": null, "hitches": []})"));
+}
+
 TEST_F(Stats, ACutFileIsReadAndSaidToBeTruncated) {
     std::filesystem::resize_file(path, std::filesystem::file_size(path) - 1);
     EXPECT_EQ(stats().status, 0);
     EXPECT_THAT(stats().out, HasSubstr("truncated"));
     EXPECT_THAT(stats("--csv").err, HasSubstr("truncated"));
+    EXPECT_THAT(run({VISOR_PROGRAM, "hitches", path}).out, HasSubstr("truncated"));
+    EXPECT_THAT(run({VISOR_PROGRAM, "messages", path}).err, HasSubstr("truncated"));
     EXPECT_EQ(Json::parse(stats("--json").out)["truncated"], true);
 }
 
@@ -88,7 +116,9 @@ TEST_F(Stats, BadInputExitsWith1AndWrongUsageWith2) {
     const Outcome foreign = stats();
     EXPECT_EQ(std::tie(foreign.status, foreign.out, foreign.err),
               std::tuple(1, "", "visor: " + path + ": it is not a Visor capture\n"));
+    EXPECT_EQ(run({VISOR_PROGRAM, "hitches", path}).err, foreign.err);
     EXPECT_EQ(run({VISOR_PROGRAM, "stats"}).status, 2);
+    EXPECT_EQ(run({VISOR_PROGRAM, "stats", path, "--category", "level"}).status, 2);
     EXPECT_EQ(run({VISOR_PROGRAM, "stats", path, "--json", "--csv"}).status, 2);
     EXPECT_THAT(run({VISOR_PROGRAM, "stts"}).err, HasSubstr("stts"));
     EXPECT_EQ(run({VISOR_PROGRAM, "stats", "--help"}).status, 0);

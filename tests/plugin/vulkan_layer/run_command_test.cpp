@@ -35,6 +35,19 @@ TEST(VisorRun, ShowsTheHudUnlessAVariableOrAFlagSaysOtherwise) {
     EXPECT_EQ(run(visor_run({"--overlay", "timeline"}, game), {"VISOR_OVERLAY=hidden"}).out, "timeline\n");
 }
 
+TEST(VisorRun, SetsTheVariablesOfHitchesCrashesAndTheCollector) {
+    const Words flags{"--hitch-ms",      "33.5", "--watchdog-ms",        "5000", "--hitch-disk-mb",  "64",
+                      "--crash-capture", "0",    "--collector-priority", "-5",   "--collector-core", "1"};
+    const Words game{"printenv",
+                     "VISOR_HITCH_MS",
+                     "VISOR_WATCHDOG_MS",
+                     "VISOR_HITCH_DISK_MB",
+                     "VISOR_CRASH_CAPTURE",
+                     "VISOR_COLLECTOR_PRIORITY",
+                     "VISOR_COLLECTOR_CORE"};
+    EXPECT_EQ(run(visor_run(flags, game)).out, "33.5\n5000\n64\n0\n-5\n1\n");
+}
+
 TEST(VisorRun, NamesWrongUsageAndStartsNothing) {
     const Words game{"echo", "started"};
     const std::vector<std::pair<Words, std::string>> cases{
@@ -43,6 +56,9 @@ TEST(VisorRun, NamesWrongUsageAndStartsNothing) {
         {visor_run({"--overlay", "big"}, game), "hidden, hud or timeline"},
         {visor_run({"--history-mb", "-1"}, game), "from 4 to 65536"},
         {visor_run({"--frame-budget-ms", "nan"}, game), "--frame-budget-ms"},
+        {visor_run({"--hitch-ms", "-5"}, game), "from 0 to 3600000"},
+        {visor_run({"--crash-capture", "yes"}, game), "from 0 to 1"},
+        {visor_run({"--collector-priority", "20"}, game), "from -20 to 19"},
         {visor_run({"--colour"}, game), "--colour"},
     };
     for (const auto& [command, cause] : cases) {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "client/log.hpp"
-#include "profiler/stats/report.hpp"
+#include "profiler/reports/stats.hpp"
 
 namespace visor {
 namespace {
@@ -20,13 +20,13 @@ std::string cell(std::string_view bytes) {
 
 }  // namespace
 
-std::string to_csv(const Report& report) {
+std::string to_csv(const Stats& stats) {
     std::string csv = "kind,context,name,file,line,count,total_ns,self_ns,min_ns,max_ns\n";
-    for (const auto* sites : {&report.zones.sites, &report.gpu_zones}) {
+    for (const auto* sites : {&stats.zones, &stats.gpu_zones}) {
         for (const auto& [id, context, summary] : *sites) {
-            const Site& site = report.snapshot->site(id);
-            csv += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", sites == &report.gpu_zones ? "gpu" : "cpu",
-                               cell(report.context_name(context)), cell(site.name), cell(site.file), site.line,
+            const Site& site = stats.capture.site(id);
+            csv += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", sites == &stats.gpu_zones ? "gpu" : "cpu",
+                               cell(stats.context_name(context)), cell(site.name), cell(site.file), site.line,
                                summary.count, summary.total, summary.self, summary.min, summary.max);
         }
     }
