@@ -111,10 +111,11 @@ std::optional<Frame> frame_after(const Snapshot& snapshot, SiteId set, Time time
 }
 
 std::optional<Frame> frame_before(const Snapshot& snapshot, SiteId set, Time time, std::optional<Time> budget) {
-    const std::vector<TimeRange> stretches = known_stretches(snapshot);
-    for (auto known = stretches.rbegin(); known != stretches.rend(); ++known) {
-        Time until = std::min(time, known->end + 1);
-        for (Time reach = first_reach; until > known->start; until -= reach, reach = next_reach(*known, reach)) {
+    std::vector<TimeRange> stretches = known_stretches(snapshot);
+    std::ranges::reverse(stretches);
+    for (const TimeRange known : stretches) {
+        Time until = std::min(time, known.end + 1);
+        for (Time reach = first_reach; until > known.start; until -= reach, reach = next_reach(known, reach)) {
             const std::vector<Frame> frames = frames_in(snapshot, set, {until - reach, until - 1});
             const auto found = std::find_if(frames.rbegin(), frames.rend(),
                                             [&](const Frame& frame) { return qualifies(frame, budget); });

@@ -60,10 +60,10 @@ void visit_intervals(const Snapshot& snapshot, std::initializer_list<Series> all
     // The list can be older than the last block.
     std::vector<Kind> open = list_of<Kind>(snapshot);
     const auto visit_ended = [&](Kind& ended) {
-        const auto together = std::ranges::equal_range(open, ended.start, {}, &Kind::start);
-        const auto listed =
-            std::ranges::find_if(together, [&](const Kind& other) { return same_interval(other, ended); });
-        if (listed != together.end()) open.erase(listed);
+        const auto first = std::ranges::lower_bound(open, ended.start, {}, &Kind::start);
+        const auto end = std::ranges::upper_bound(open, ended.start, {}, &Kind::start);
+        const auto listed = std::find_if(first, end, [&](const Kind& other) { return same_interval(other, ended); });
+        if (listed != end) open.erase(listed);
         visit(ended);
     };
     for (const Series series : all_series) {
