@@ -15,7 +15,7 @@ VisorSite heap = {"heap"};
                                                const volatile void* lock, bool shared) {
     if (writer == nullptr) return;
     const SiteId id = site != nullptr ? intern(*site) : SiteId::overflow;
-    writer->put(LockEvent{reinterpret_cast<std::uintptr_t>(lock), id, kind, shared}, read_ticks());
+    writer->emplace<LockEvent>(read_ticks(), reinterpret_cast<std::uintptr_t>(lock), id, kind, shared);
 }
 
 // By name alone, so that the place of an allocation and that of its free name one pool.
@@ -32,11 +32,11 @@ VisorSite heap = {"heap"};
     VisorSite& site = pool != nullptr ? *pool : heap;
     const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE);
     const SiteId id = known != 0 ? site_of(known) : add_pool(site);
-    writer->put(AllocationEvent{address, size, id, kind}, read_ticks());
+    writer->emplace<AllocationEvent>(read_ticks(), address, size, id, kind);
 }
 
 void record_flow(Writer* writer, FlowEvent::Kind kind, std::uint64_t id) {
-    if (writer != nullptr) writer->put(FlowEvent{id, kind}, read_ticks());
+    if (writer != nullptr) writer->emplace<FlowEvent>(read_ticks(), id, kind);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <new>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -45,14 +46,21 @@ public:
     bool put(const Event& event, Ticks ticks, std::string_view text = "") {
         if constexpr (type_of<Event> == EventType::fiber) fiber_ = event.fiber;
         if constexpr (type_of<Event> == EventType::thread_name) name_size_ = text.copy(name_.data(), name_.size());
-        const std::size_t words = 1 + words_for(size_of<Event> + text.size());
-        const bool fits = cursor + words <= limit && raw(ticks) < __atomic_load_n(&deadline, __ATOMIC_RELAXED);
-        if (!fits && !make_room(words, ticks)) {
-            loss_.types |= bit_of(type_of<Event>);
-            return false;
-        }
+        if (!reserve(type_of<Event>, size_of<Event> + text.size(), ticks)) return false;
         append(event, ticks, text);
         return true;
+    }
+
+    // Quicker, for an event with no text: copying one that was just written stalls the processor.
+    template <typename Event, typename... Fields>
+    void emplace(Ticks ticks, Fields... fields) {
+        if (!reserve(Event::type, sizeof(Event), ticks)) return;
+        Word* const head = cursor;
+        // These fill a cache line in two calls, and the collector's core read it last.
+        __builtin_prefetch(head + 64, 1);
+        *head = head_word(Event::type, sizeof(Event), ticks);
+        new (head + 1) Event{fields...};
+        __atomic_store_n(&cursor, head + 1 + words_for(sizeof(Event)), __ATOMIC_RELEASE);
     }
 
     // The thread must not touch the writer afterwards.
@@ -84,6 +92,16 @@ public:
     static constexpr std::size_t size_of = std::is_empty_v<Event> ? 0 : sizeof(Event);
 
 private:
+    bool reserve(EventType type, std::size_t bytes, Ticks ticks) {
+        const std::size_t words = 1 + words_for(bytes);
+        if (cursor + words <= limit && raw(ticks) < __atomic_load_n(&deadline, __ATOMIC_RELAXED)) [[likely]] {
+            return true;
+        }
+        if (make_room(words, ticks)) return true;
+        loss_.types |= bit_of(type);
+        return false;
+    }
+
     template <typename Event>
     void append(const Event& event, Ticks ticks, std::string_view text = "") {
         const std::size_t bytes = size_of<Event> + text.size();

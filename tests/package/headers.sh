@@ -25,6 +25,6 @@ for compiler in gcc clang; do
   for enabled in "-DVISOR_ENABLE -DTRACY_ENABLE -fsyntax-only" "-o $work/game"; do
     read -ra more <<<"$enabled"
     "$compiler" -std=c99 "${flags[@]}" "${more[@]}" tests/package/game/game.c
-    "$compiler" -std=c++17 "${flags[@]}" "${more[@]}" tests/package/game/tracy_game.cpp
+    "$compiler" -std=c++17 "${flags[@]}" "${more[@]}" tests/package/game/tracy_game.cpp -lstdc++
   done
 done

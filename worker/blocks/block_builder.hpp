@@ -31,18 +31,18 @@ public:
     void add(GpuContextId context, const GpuZone& zone);
     // For the kinds that have a series for each frame set, plot or pool.
     template <typename Kind>
-    void add(SiteId stream, Kind record) {
-        add(Series{block_type_of<Kind>(), raw(stream)}, std::move(record));
+    void add(SiteId stream, const Kind& record) {
+        add(Series{block_type_of<Kind>(), raw(stream)}, record);
     }
     // For the kinds that have one series.
     template <typename Kind>
-    void add(Kind record) {
-        add(Series{block_type_of<Kind>()}, std::move(record));
+    void add(const Kind& record) {
+        add(Series{block_type_of<Kind>()}, record);
     }
     template <typename Kind>
-    void add(Series series, Kind record) {
+    void add(Series series, const Kind& record) {
         RecordEncoder& encoder = records_.try_emplace(series, series).first->second;
-        encoder.add(std::move(record));
+        encoder.add(record);
         if (encoder.full()) seal(series);
     }
     // Emits the series' block at once, if it has anything in it.

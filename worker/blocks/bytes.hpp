@@ -11,6 +11,19 @@
 
 namespace visor {
 
+// Takes up to 10 bytes, and returns their end.
+inline std::uint8_t* put_number(std::uint8_t* at, std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) {
+        *at++ = static_cast<std::uint8_t>(value | 0x80);
+    }
+    *at++ = static_cast<std::uint8_t>(value);
+    return at;
+}
+
+constexpr std::uint64_t zigzag(std::int64_t value) {
+    return static_cast<std::uint64_t>(value) << 1 ^ (value >> 63);
+}
+
 class ByteWriter {
 public:
     ByteSpan bytes() const { return {buffer_.data(), size_}; }
@@ -29,15 +42,8 @@ public:
         *room(1) = static_cast<std::uint8_t>(value);
         ++size_;
     }
-    void number(std::uint64_t value) {
-        std::uint8_t* at = room(10);
-        for (; value >= 0x80; value >>= 7) {
-            *at++ = static_cast<std::uint8_t>(value | 0x80);
-        }
-        *at++ = static_cast<std::uint8_t>(value);
-        commit(at);
-    }
-    void signed_number(std::int64_t value) { number(static_cast<std::uint64_t>(value) << 1 ^ (value >> 63)); }
+    void number(std::uint64_t value) { commit(put_number(room(10), value)); }
+    void signed_number(std::int64_t value) { number(zigzag(value)); }
     void real(double value) { append(&value, sizeof value); }
     void text(std::string_view text) {
         number(text.size());

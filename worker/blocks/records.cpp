@@ -7,22 +7,30 @@ namespace {
 
 // fields() names a record's fields once, for both of these.
 struct Writing {
+    // Enough for the numbers between two texts of any record.
+    static constexpr std::size_t room = 256;
+
     ByteWriter& out;
+    std::uint8_t*& at;  // ahead of `out`, so that it can stay in a register
 
     template <typename Value>
     void number(Value value, std::uint64_t /*most*/ = 0) {
-        out.number(static_cast<std::uint64_t>(value));
+        at = put_number(at, static_cast<std::uint64_t>(value));
     }
-    void time(Time value, Time near) { out.signed_number(value - near); }
-    void near(std::uint64_t value, std::uint64_t other) { out.signed_number(static_cast<std::int64_t>(value - other)); }
-    void integer(std::int32_t value) { out.signed_number(value); }
+    void time(Time value, Time near) { number(zigzag(value - near)); }
+    void near(std::uint64_t value, std::uint64_t other) { number(zigzag(static_cast<std::int64_t>(value - other))); }
+    void integer(std::int32_t value) { number(zigzag(value)); }
     template <typename Item>
     void count(const std::vector<Item>& items, std::size_t /*most*/) {
-        out.number(items.size());
+        number(items.size());
     }
     void require(bool /*holds*/) {}
-    void real(double value) { out.real(value); }
-    void text(const std::string& value) { out.text(value); }
+    void real(double value) { at = std::copy_n(reinterpret_cast<const std::uint8_t*>(&value), sizeof value, at); }
+    void text(const std::string& value) {
+        out.commit(at);
+        out.text(value);
+        at = out.room(room);
+    }
 };
 
 template <typename Value>
@@ -276,8 +284,11 @@ BlockPtr RecordEncoder::block(Compressor* compressor) const {
 }
 
 template <typename Kind>
-void RecordCodec<Kind>::write(ByteWriter& out, Kind& record, const Kind& previous) {
-    fields(Writing{out}, record, previous);
+[[gnu::flatten]] void RecordCodec<Kind>::write(ByteWriter& out, const Kind& record, const Kind& previous) {
+    std::uint8_t* at = out.room(Writing::room);
+    // Writing changes nothing.
+    fields(Writing{out, at}, const_cast<Kind&>(record), previous);
+    out.commit(at);
 }
 
 template <typename Kind>

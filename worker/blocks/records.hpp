@@ -45,8 +45,7 @@ TimeRange range_of(const Kind& record) {
 
 template <typename Kind>
 struct RecordCodec {
-    // It changes neither record.
-    static void write(ByteWriter& out, Kind& record, const Kind& previous);
+    static void write(ByteWriter& out, const Kind& record, const Kind& previous);
     static std::vector<Kind> decode(const Block& block);
 };
 
@@ -65,12 +64,12 @@ public:
 
     // All are of one kind. Times are from 0 to max_time.
     template <typename Kind>
-    void add(Kind record) {
+    void add(const Kind& record) {
         Kind& previous = count_++ == 0 ? previous_.emplace<Kind>() : std::get<Kind>(previous_);
         RecordCodec<Kind>::write(column_, record, previous);
         const TimeRange range = range_of(record);
         range_ = {std::min(range_.start, range.start), std::max(range_.end, range.end)};
-        previous = std::move(record);
+        previous = record;
     }
 
     bool empty() const { return count_ == 0; }

@@ -117,18 +117,18 @@ std::size_t Collector::memory_bytes() const {
 void Collector::merge(Ticks watermark, Ticks horizon) {
     using Waiting = std::pair<Ticks, ThreadReader*>;
     std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> earliest_first;
-    const auto read = [&](ThreadReader& reader) {
-        const std::optional<Ticks> ticks = reader.read();
+    const auto read = [&](ThreadReader& reader, Ticks until) {
+        const std::optional<Ticks> ticks = reader.read(until);
         if (ticks && (*ticks <= watermark || *ticks > horizon)) earliest_first.emplace(*ticks, &reader);
     };
     for (ThreadReader& reader : readers_) {
-        read(reader);
+        read(reader, Ticks{});
     }
     while (!earliest_first.empty()) {
         ThreadReader& reader = *earliest_first.top().second;
         earliest_first.pop();
         reader.pass_ordered_event();
-        read(reader);
+        read(reader, earliest_first.empty() ? watermark : std::min(watermark, earliest_first.top().first));
     }
 }
 

@@ -33,40 +33,48 @@ void ThreadReader::look() {
     writer_.look();
 }
 
-std::optional<Ticks> ThreadReader::read() {
+std::optional<Ticks> ThreadReader::read(Ticks until) {
+    TickLine line = all_.clock.line(base_);
     for (std::span<const Word> words = writer_.unread(); !words.empty(); words = writer_.unread()) {
-        if (in_recording_ && (words.front() & head_bit) == 0) {
-            const std::size_t taken = track().take(words, all_.clock.line(base_));
+        while (!words.empty()) {
+            const Word word = words.front();
+            std::size_t taken = 1;
+            if ((word & head_bit) != 0) {
+                if (in_recording_ && is_ordered(type_in(word)) && ticks_of(word) > until) return ticks_of(word);
+                taken = read_event(words.data(), line);
+                if (type_in(word) == EventType::time_base) line = all_.clock.line(base_);
+            } else if (in_recording_) {
+                taken = read_zones(words, line);
+            }
             writer_.consume(taken);
-            if (taken == words.size()) continue;
             words = words.subspan(taken);
         }
-        const Word word = words.front();
-        if ((word & head_bit) != 0) {
-            if (in_recording_ && is_ordered(type_in(word))) return ticks_of(word);
-            writer_.consume(read_event(words.data()));
-            continue;
-        }
-        if (in_recording_ && (word & end_bit) != 0) {
-            track().end(site_of(word), all_.clock.time_of(ticks_of(word)));
-        } else if (in_recording_) {
-            track().begin(site_of(word), all_.clock.time_of(ticks_of(word)));
-        }
-        writer_.consume(1);
     }
     return std::nullopt;
 }
 
 void ThreadReader::pass_ordered_event() {
-    writer_.consume(read_event(writer_.unread().data()));
+    writer_.consume(read_event(writer_.unread().data(), all_.clock.line(base_)));
+}
+
+// Returns how many words it took, at least the first.
+std::size_t ThreadReader::read_zones(std::span<const Word> words, const TickLine& line) {
+    if (const std::size_t taken = track().take(words, line)) return taken;
+    const Word word = words.front();
+    if ((word & end_bit) != 0) {
+        track().end(site_of(word), time_of(word, line));
+    } else {
+        track().begin(site_of(word), time_of(word, line));
+    }
+    return 1;
 }
 
 // Returns its length in words.
-std::size_t ThreadReader::read_event(const Word* head) {
+std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
     const std::size_t words = 1 + words_for(bytes_after(*head));
     const EventType type = type_in(*head);
     if (!in_recording_ && type != EventType::time_base) return words;
-    const Time time = all_.clock.time_of(ticks_of(*head));
+    const Time time = time_of(*head, line);
     switch (type) {
         case EventType::time_base:
             rebase(event_at<TimeBaseEvent>(head));

@@ -52,8 +52,8 @@ public:
 
     // Fixes how far read() goes.
     void look();
-    // Reads up to the next event whose order among threads matters, and returns its ticks.
-    std::optional<Ticks> read();
+    // Reads up to the next event after `until` whose order among threads matters, and returns its ticks.
+    std::optional<Ticks> read(Ticks until);
     // Takes in that event.
     void pass_ordered_event();
 
@@ -68,8 +68,12 @@ private:
     ZoneTrack& track() { return seat_.track() != nullptr ? *seat_.track() : *own_; }
     Origin origin(Time time) { return {track().id(), track().innermost(), time}; }
     Ticks ticks_of(Word word) const { return Ticks{raw(base_) + ticks_after(base_, word)}; }
+    Time time_of(Word word, const TickLine& line) const {
+        return std::clamp<Time>(line.time_of(word), 0, all_.clock.now());
+    }
 
-    std::size_t read_event(const Word* head);
+    std::size_t read_zones(std::span<const Word> words, const TickLine& line);
+    std::size_t read_event(const Word* head, const TickLine& line);
     void rebase(const TimeBaseEvent& event);
     void annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time);
     void add_loss(const LossEvent& loss, Time time);
