@@ -1,4 +1,6 @@
 // Turns the state of the game into a scene.
+#include <utility>
+
 #include <visor/visor.hpp>
 
 #include "samples/game/categories.hpp"
@@ -8,7 +10,7 @@ namespace sample {
 namespace {
 
 // Seven-segment digits, the last of them at `corner`.
-void draw_number(std::vector<Sprite>& sprites, int number, Vec2 corner) {
+void draw_number(std::vector<Sprite>& sprites, int number, Vec2 corner, float brightness) {
     constexpr std::array<unsigned, 10> lit = {0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F};
     // One stroke passes through all seven segments in their usual order, but for the middle one.
     constexpr std::array<Vec2, 7> path = {{{0, 0}, {1, 0}, {1, 1}, {1, 2}, {0, 2}, {0, 1}, {0, 0}}};
@@ -17,7 +19,7 @@ void draw_number(std::vector<Sprite>& sprites, int number, Vec2 corner) {
             if ((lit[number % 10] >> segment & 1) == 0) continue;
             const Vec2 from = segment < 6 ? path[segment] : path[5];
             const Vec2 to = segment < 6 ? path[segment + 1] : path[2];
-            sprites.push_back(line(corner + from * 0.36f, corner + to * 0.36f, 0.06f, 0xC0E0FF, 1.5f));
+            sprites.push_back(line(corner + from * 0.36f, corner + to * 0.36f, 0.06f, 0xC0E0FF, brightness));
         }
     }
 }
@@ -37,7 +39,8 @@ void Game::draw_player() {
     for (const auto& [position, radius] : shockwaves_) {
         sprites.push_back({position, {radius, 0}, radius, Shape::ring, 0x80C0FF, (7 - radius) * 0.5f});
     }
-    draw_number(sprites, score_, arena - Vec2{1.4f, 1.9f});
+    draw_number(sprites, score_, arena - Vec2{1.4f, 1.9f}, 1.5f);
+    progress_.read([&](int best_score) { draw_number(sprites, best_score, arena - Vec2{1.4f, 3}, 0.4f); });
     const Vec2 bar = arena - Vec2{1.04f, 0.85f};
     sprites.push_back(line(bar, bar - Vec2{3.36f * shield_, 0}, 0.1f, 0x40A0FF, 2));
 }
@@ -47,6 +50,7 @@ const Scene& Game::draw() {
     scene_.elapsed = time_ - scene_.time;
     scene_.time = time_;
     scene_.sector = sector_;
+    scene_.reflections = std::exchange(reflections_, 0);
     scene_.bursts.swap(bursts_);
     bursts_.clear();
 

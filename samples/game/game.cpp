@@ -1,6 +1,7 @@
 #include "samples/game/game.hpp"
 
 #include <chrono>
+#include <utility>
 
 #include <visor/visor.hpp>
 
@@ -9,7 +10,7 @@
 namespace sample {
 namespace {
 
-constexpr std::size_t population = 1000;
+constexpr int population = 1000;
 constexpr float longest_tick = 1.0f / 50;  // seconds; the springs need short ones
 constexpr int most_ticks = 4;              // beyond this the game slows down
 
@@ -19,8 +20,12 @@ bool outside_arena(Vec2 point) {
 
 }  // namespace
 
-Game::Game() {
+Game::Game(Milliseconds hitch_length) : hitch_length_(hitch_length) {
     VISOR_ZONE("Start game");
+    VISOR_TAG("build", "sample " SAMPLE_VERSION);
+    VISOR_ZONE_BUDGET("Update", 6);
+    VISOR_ZONE_BUDGET("Build scene", 8);
+    begin_sector();
     place_gates(100);
     for (std::uint32_t count = 0; count < population; ++count) {
         const auto flock = static_cast<std::uint32_t>(count % flocks.size());
@@ -49,8 +54,17 @@ void Game::place_gates(int attempts) {
     }
 }
 
+void Game::begin_sector() {
+    [[maybe_unused]] const std::string name = "Sector " + std::to_string(sector_);
+    VISOR_TAG("map", name.c_str());
+    VISOR_SECTION_END(sector_section_);
+    VISOR_SECTION_BEGIN(sector_section_, "Levels", name.c_str());
+}
+
 void Game::enter_next_sector() {
     ++sector_;
+    begin_sector();
+    VISOR_SECTION("States", "Loading");
     VISOR_ZONE_AS(zone, "Load sector");
     VISOR_ZONE_TEXTF(zone, "sectors/%02u.map", sector_);
     VISOR_MESSAGEF(VISOR_SEVERITY_WARNING, "Sector %u is loading on the main thread", sector_);
@@ -88,7 +102,25 @@ void Game::toggle_detail_zones() {
     VISOR_SET_CATEGORIES(detail_zones_ ? ~0u : ~category_detail);
 }
 
+void Game::cause_hitches() {
+    const Milliseconds length(
+        VISOR_PARAMETER_INT("Hitch length (ms)", static_cast<int>(hitch_length_.count()), 1, 10'000));
+    const auto is_due = [this](Hitch hitch) {
+        const auto index = static_cast<std::size_t>(hitch);
+        const bool pressed = VISOR_PARAMETER_TRIGGER(hitch_names[index].title);
+        if (!std::exchange(requested_[index], false) && !pressed) return false;
+        VISOR_BOOKMARK(hitch_names[index].title);
+        return true;
+    };
+    if (is_due(Hitch::lock)) autosave(jobs_, progress_, length);
+    if (is_due(Hitch::job)) plan_routes(jobs_, length);
+    if (is_due(Hitch::allocations)) write_telemetry(swarm_.drones(), length);
+    if (is_due(Hitch::gpu)) reflections_ = reflection_count(length);
+}
+
 void Game::update(float seconds) {
+    cause_hitches();
+    progress_.note_score(score_);
     if (paused_) return;
     VISOR_ZONE("Update");
     const Controls controls = player_ ? *player_ : autopilot();
@@ -105,7 +137,7 @@ void Game::update(float seconds) {
 void Game::tick(const Controls& controls, float seconds) {
     VISOR_ZONE("Tick");
     time_ += seconds;
-    direct_waves(seconds);
+    reinforce(seconds);
     fly(controls, seconds);
 
     std::array<Vec2, flocks.size()> goals;
@@ -115,21 +147,30 @@ void Game::tick(const Controls& controls, float seconds) {
     }
     goals[wave_ % flocks.size()] = ship_.position;
 
+    jobs_.add("Run script", [this] { script_.resume(); });
     jobs_.add("Floor springs", [this, seconds] { floor_.step(seconds); });
     swarm_.step(jobs_, goals, seconds);
     collide();
 }
 
-void Game::direct_waves(float seconds) {
-    next_wave_in_ -= seconds;
-    if (next_wave_in_ <= 0) {
-        next_wave_in_ = 5;
+// A fiber. Each tick resumes it as a job, on whichever thread is free.
+void Game::direct_waves() {
+    for (;;) {
         ++wave_;
+        [[maybe_unused]] const char* const flock = flocks[wave_ % flocks.size()].name;
         VISOR_FRAME_NAMED("Waves");
-        VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "Wave %u: the %s flock attacks", wave_, flocks[wave_ % flocks.size()].name);
+        VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "Wave %u: the %s flock attacks", wave_, flock);
+        VISOR_SECTION("Waves", flock);
+        VISOR_ZONE("Direct wave");
+        for (const float end = time_ + 5; time_ < end;) {
+            script_.yield();
+        }
     }
-    const auto missing = static_cast<float>(population - swarm_.drones().size());
-    if (random(0, 1) < missing * seconds) {
+}
+
+void Game::reinforce(float seconds) {
+    const int wanted = VISOR_PARAMETER_INT("Drones", population, 0, 2000);
+    if (random(0, 1) < static_cast<float>(wanted - std::ssize(swarm_.drones())) * seconds) {
         const auto flock = static_cast<std::uint32_t>(random_() % flocks.size());
         swarm_.add({gates_[flock], heading(random(0, 6.3f)), flock});
     }
@@ -182,7 +223,9 @@ void Game::collide() {
         explode(*drone);
         shield_ -= 0.02f;
     }
+    if (VISOR_PARAMETER_BOOL("Invulnerable", false)) shield_ = 1;
     if (shield_ <= 0) {
+        VISOR_BOOKMARK("Ship lost");
         VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "Ship lost with %d points", score_);
         shockwaves_.push_back({ship_.position});
         bursts_.insert(bursts_.end(), 8, {ship_.position, 25, 0xFFFFFF});

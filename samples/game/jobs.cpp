@@ -1,7 +1,5 @@
 #include "samples/game/jobs.hpp"
 
-#include <visor/visor.hpp>
-
 namespace sample {
 
 Jobs::Jobs(int worker_count) {
@@ -12,42 +10,58 @@ Jobs::Jobs(int worker_count) {
 
 void Jobs::add(std::string name, std::function<void()> work) {
     {
-        const std::lock_guard lock(mutex_);
-        queue_.push_back({std::move(name), std::move(work)});
+        const Lock lock(mutex_);
+        frame_queue_.push_back({++last_id_, std::move(name), std::move(work)});
+        VISOR_FLOW_SUBMIT("Frame work", last_id_, &frame_queue_);
         ++unfinished_;
+    }
+    queued_.notify_one();
+}
+
+void Jobs::add_background(std::string name, std::function<void()> work) {
+    {
+        const Lock lock(mutex_);
+        background_queue_.push_back({++last_id_, std::move(name), std::move(work)});
+        VISOR_FLOW_SUBMIT("Background work", last_id_, 0);
     }
     queued_.notify_one();
 }
 
 void Jobs::serve(const std::stop_token& stop, [[maybe_unused]] int number) {
     VISOR_THREAD_NAME(("Worker " + std::to_string(number)).c_str());
-    std::unique_lock lock(mutex_);
-    while (queued_.wait(lock, stop, [this] { return !queue_.empty(); })) {
-        run_queued(lock);
+    Lock lock(mutex_);
+    while (queued_.wait(lock, stop, [this] { return !frame_queue_.empty() || !background_queue_.empty(); })) {
+        run_first(frame_queue_.empty() ? background_queue_ : frame_queue_, lock);
     }
 }
 
 void Jobs::Job::run() const {
+    VISOR_FLOW(id);
     VISOR_ZONE_DYNAMIC(zone, name);
     work();
 }
 
-void Jobs::finish() {
-    std::unique_lock lock(mutex_);
-    run_queued(lock);
+void Jobs::wait() {
     VISOR_WAIT("Wait for jobs");
+    VISOR_FLOW_AWAIT(&frame_queue_);
+    Lock lock(mutex_);
     finished_.wait(lock, [this] { return unfinished_ == 0; });
 }
 
-void Jobs::run_queued(std::unique_lock<std::mutex>& lock) {
-    while (!queue_.empty()) {
-        const Job job = std::move(queue_.front());
-        queue_.pop_front();
-        lock.unlock();
-        job.run();
-        lock.lock();
-        if (--unfinished_ == 0) finished_.notify_one();
+void Jobs::finish() {
+    for (Lock lock(mutex_); !frame_queue_.empty();) {
+        run_first(frame_queue_, lock);
     }
+    wait();
+}
+
+void Jobs::run_first(std::deque<Job>& queue, Lock& lock) {
+    const Job job = std::move(queue.front());
+    queue.pop_front();
+    lock.unlock();
+    job.run();
+    lock.lock();
+    if (&queue == &frame_queue_ && --unfinished_ == 0) finished_.notify_one();
 }
 
 }  // namespace sample

@@ -1,4 +1,5 @@
-// A small job system: one thread queues work, and helps the workers with it while it waits.
+// A small job system: one thread queues work for the frame and waits for it. Workers that have
+// none of that do background work, which nobody waits for.
 #pragma once
 
 #include <condition_variable>
@@ -9,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include <visor/visor.hpp>
+
 namespace sample {
 
 class Jobs {
@@ -16,11 +19,17 @@ public:
     explicit Jobs(int worker_count);
 
     void add(std::string name, std::function<void()> work);
-    // Returns when every job has run.
+    void add_background(std::string name, std::function<void()> work);
+    // Returns when all the frame's jobs have run.
+    void wait();
+    // The same, but helps with them first.
     void finish();
 
 private:
+    using Lock = std::unique_lock<VISOR_LOCKABLE_TYPE(std::mutex)>;
+
     struct Job {
+        std::uint64_t id;
         std::string name;
         std::function<void()> work;
 
@@ -28,13 +37,15 @@ private:
     };
 
     void serve(const std::stop_token& stop, int number);
-    void run_queued(std::unique_lock<std::mutex>& lock);
+    void run_first(std::deque<Job>& queue, Lock& lock);
 
-    std::mutex mutex_;
+    VISOR_LOCKABLE(std::mutex, mutex_, "Job queue");
     std::condition_variable_any queued_;
-    std::condition_variable finished_;
-    std::deque<Job> queue_;
-    int unfinished_ = 0;
+    std::condition_variable_any finished_;
+    std::deque<Job> frame_queue_;
+    std::deque<Job> background_queue_;
+    std::uint64_t last_id_ = 0;
+    int unfinished_ = 0;                 // of the frame's
     std::vector<std::jthread> workers_;  // last, so that they stop before the rest goes
 };
 

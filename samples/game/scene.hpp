@@ -34,12 +34,13 @@ struct Burst {
 constexpr std::size_t most_sprites = 4096;
 
 struct Scene {
-    std::vector<Sprite> sprites;  // at most most_sprites
-    std::size_t glowing = 0;      // so many of them, from the first on, also light their surroundings
-    std::vector<Burst> bursts;    // those that began since the last scene
-    float time = 0;               // seconds of play
-    float elapsed = 0;            // since the last scene
-    std::uint32_t sector = 0;     // picks the backdrop
+    std::vector<Sprite> sprites;    // at most most_sprites
+    std::size_t glowing = 0;        // so many of them, from the first on, also light their surroundings
+    std::vector<Burst> bursts;      // those that began since the last scene
+    float time = 0;                 // seconds of play
+    float elapsed = 0;              // since the last scene
+    std::uint32_t sector = 0;       // picks the backdrop
+    std::uint32_t reflections = 0;  // extra times to draw it all
 };
 
 // The whole arena shows, as large as the window allows.

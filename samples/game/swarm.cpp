@@ -22,7 +22,7 @@ void Swarm::sort_into_cells() {
         ++cell_starts_[cell_of(drone.position)];
     }
     std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
-    by_cell_.resize(drones_.size());
+    by_cell_ = scratch_.make<int>(drones_.size());
     for (int index = 0; index < std::ssize(drones_); ++index) {
         by_cell_[--cell_starts_[cell_of(drones_[index].position)]] = index;
     }
@@ -30,7 +30,8 @@ void Swarm::sort_into_cells() {
 
 std::array<std::span<const int>, 3> Swarm::around(Vec2 position) const {
     const auto row = [this](int middle) {
-        return std::span(by_cell_.begin() + cell_starts_[middle - 1], by_cell_.begin() + cell_starts_[middle + 2]);
+        return std::span<const int>(by_cell_.begin() + cell_starts_[middle - 1],
+                                    by_cell_.begin() + cell_starts_[middle + 2]);
     };
     const int cell = cell_of(position);
     return {row(cell - columns), row(cell), row(cell + columns)};
@@ -58,13 +59,14 @@ void Swarm::step(Jobs& jobs, const std::array<Vec2, flocks.size()>& goals, float
     VISOR_ZONE_EX(zone, "Swarm", 0, category_simulation);
     std::erase_if(drones_, [](const Drone& drone) { return !drone.alive; });
     VISOR_ZONE_VALUE(zone, std::ssize(drones_));
+    scratch_.reset();
     sort_into_cells();
 
-    forces_.resize(drones_.size());
+    const std::span<Vec2> forces = scratch_.make<Vec2>(drones_.size());
     for (std::uint32_t flock = 0; flock < flocks.size(); ++flock) {
-        jobs.add(std::string("Steer ") + flocks[flock].name + " flock", [this, flock, goal = goals[flock]] {
+        jobs.add(std::string("Steer ") + flocks[flock].name + " flock", [this, forces, flock, goal = goals[flock]] {
             for (std::size_t index = 0; index < drones_.size(); ++index) {
-                if (drones_[index].flock == flock) forces_[index] = steering(drones_[index], goal);
+                if (drones_[index].flock == flock) forces[index] = steering(drones_[index], goal);
             }
         });
     }
@@ -73,7 +75,7 @@ void Swarm::step(Jobs& jobs, const std::array<Vec2, flocks.size()>& goals, float
     VISOR_ZONE_EX(moving, "Move drones", 0, category_simulation);
     for (std::size_t index = 0; index < drones_.size(); ++index) {
         Drone& drone = drones_[index];
-        const Vec2 velocity = drone.velocity + forces_[index] * seconds;
+        const Vec2 velocity = drone.velocity + forces[index] * seconds;
         drone.velocity = velocity.unit() * std::clamp(velocity.length(), 2.5f, 4.5f);
         drone.position += drone.velocity * seconds;
     }

@@ -7,6 +7,7 @@
 
 #include "samples/game/jobs.hpp"
 #include "samples/game/scene.hpp"
+#include "samples/game/scratch.hpp"
 
 namespace sample {
 
@@ -47,8 +48,8 @@ private:
     Vec2 steering(const Drone& drone, Vec2 goal) const;
 
     std::vector<Drone> drones_;
-    std::vector<Vec2> forces_;
-    std::vector<int> by_cell_;
+    Scratch scratch_;
+    std::span<int> by_cell_;                             // in the scratch
     std::array<int, columns * rows + 1> cell_starts_{};  // into by_cell_
 };
 

@@ -1,6 +1,7 @@
 #include "samples/vulkan/device.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <string_view>
 
 #include <SDL3/SDL_vulkan.h>
@@ -91,8 +92,9 @@ void Device::create_device() {
     vkGetDeviceQueue(handle_, family, 0, &queue);
 }
 
-VkDeviceMemory Device::allocate(Owner& owner, const VkMemoryRequirements& needs,
-                                VkMemoryPropertyFlags properties) const {
+VkDeviceMemory Device::allocate(Owner& owner, const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                                VkMemoryPropertyFlags preferred) const {
+    const VkMemoryPropertyFlags properties = required | preferred;
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(physical, &memory);
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
@@ -102,7 +104,41 @@ VkDeviceMemory Device::allocate(Owner& owner, const VkMemoryRequirements& needs,
             handle_, vkAllocateMemory, vkFreeMemory,
             {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type});
     }
+    if (preferred != 0) return allocate(owner, needs, required);
     throw std::runtime_error("the device has no memory of the kind needed");
+}
+
+Buffer Device::make_buffer(Owner& owner, VkDeviceSize size, VkBufferUsageFlags usage) const {
+    VkBuffer buffer = owner.make(handle_, vkCreateBuffer, vkDestroyBuffer,
+                                 {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage});
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(handle_, buffer, &needs);
+    const bool is_read_back = (usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT) != 0;
+    VkDeviceMemory memory =
+        allocate(owner, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                 is_read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
+    check(vkBindBufferMemory(handle_, buffer, memory, 0), "bind a buffer");
+    void* mapped = nullptr;
+    check(vkMapMemory(handle_, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
+    std::memset(mapped, 0, size);
+    return {buffer, mapped};
+}
+
+VkImage Device::make_image(Owner& owner, VkFormat format, VkExtent2D extent, VkImageUsageFlags usage) const {
+    VkImage image = owner.make(handle_, vkCreateImage, vkDestroyImage,
+                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                .imageType = VK_IMAGE_TYPE_2D,
+                                .format = format,
+                                .extent = {extent.width, extent.height, 1},
+                                .mipLevels = 1,
+                                .arrayLayers = 1,
+                                .samples = VK_SAMPLE_COUNT_1_BIT,
+                                .usage = usage});
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(handle_, image, &needs);
+    check(vkBindImageMemory(handle_, image, allocate(owner, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0),
+          "bind an image");
+    return image;
 }
 
 // A pool for each set will do for the four that the game has.

@@ -7,12 +7,19 @@ struct SDL_Window;
 
 namespace sample {
 
+// Mapped, and at first filled with zeros.
+struct Buffer {
+    VkBuffer handle;
+    void* mapped;
+};
+
 class Device {
 public:
     explicit Device(SDL_Window* window);
 
     operator VkDevice() const { return handle_; }
-    VkDeviceMemory allocate(Owner& owner, const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties) const;
+    Buffer make_buffer(Owner& owner, VkDeviceSize size, VkBufferUsageFlags usage) const;
+    VkImage make_image(Owner& owner, VkFormat format, VkExtent2D extent, VkImageUsageFlags usage) const;
     VkDescriptorSet allocate_set(Owner& owner, VkDescriptorSetLayout layout, VkDescriptorPoolSize contents) const;
 
     VkInstance instance = VK_NULL_HANDLE;
@@ -26,6 +33,8 @@ private:
     void create_instance(SDL_Window* window);
     void choose_physical_device();
     void create_device();
+    VkDeviceMemory allocate(Owner& owner, const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                            VkMemoryPropertyFlags preferred = 0) const;
 
     Owner owner_;
     VkDevice handle_ = VK_NULL_HANDLE;

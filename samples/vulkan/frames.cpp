@@ -1,34 +1,11 @@
 #include "samples/vulkan/frames.hpp"
 
-#include <cstring>
-
 #include <visor/visor.hpp>
 
 #include "samples/game/categories.hpp"
 
 namespace sample {
 namespace {
-
-struct Buffer {
-    VkBuffer handle;
-    void* mapped;
-};
-
-// Mapped and filled with zeros.
-Buffer make_buffer(const Device& device, Owner& owner, VkDeviceSize size) {
-    VkBuffer buffer = owner.make(
-        device, vkCreateBuffer, vkDestroyBuffer,
-        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(device, buffer, &needs);
-    VkDeviceMemory memory =
-        device.allocate(owner, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-    check(vkBindBufferMemory(device, buffer, memory, 0), "bind a buffer");
-    void* mapped = nullptr;
-    check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer");
-    std::memset(mapped, 0, size);
-    return {buffer, mapped};
-}
 
 Frame make_frame(const Device& device, Owner& owner, const Pipelines& pipelines, VkBuffer sparks) {
     Frame frame{};
@@ -42,7 +19,7 @@ Frame make_frame(const Device& device, Owner& owner, const Pipelines& pipelines,
     frame.acquired =
         owner.make(device, vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
 
-    const Buffer upload = make_buffer(device, owner, sizeof(Upload));
+    const Buffer upload = device.make_buffer(owner, sizeof(Upload), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     frame.upload = static_cast<Upload*>(upload.mapped);
     frame.buffers = device.allocate_set(owner, pipelines.buffers_layout, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2});
     const std::array<VkDescriptorBufferInfo, 2> buffers = {
@@ -53,13 +30,19 @@ Frame make_frame(const Device& device, Owner& owner, const Pipelines& pipelines,
                                      .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                      .pBufferInfo = buffers.data()};
     vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+
+    constexpr VkExtent2D size = Thumbnail::size;
+    frame.thumbnail = {device.make_image(owner, VK_FORMAT_R8G8B8A8_UNORM, size,
+                                         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT),
+                       device.make_buffer(owner, 4 * size.width * size.height, VK_BUFFER_USAGE_TRANSFER_DST_BIT)};
     return frame;
 }
 
 }  // namespace
 
 Frames::Frames(const Device& device, const Pipelines& pipelines) {
-    const Buffer sparks = make_buffer(device, owner_, burst_slots * sparks_per_burst * spark_bytes);
+    const Buffer sparks =
+        device.make_buffer(owner_, burst_slots * sparks_per_burst * spark_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     for (Frame& frame : frames_) {
         frame = make_frame(device, owner_, pipelines, sparks.handle);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "samples/game/scene.hpp"
 #include "samples/vulkan/pipelines.hpp"
@@ -18,6 +19,15 @@ struct Upload {
     std::array<Sprite, most_sprites> sprites;
 };
 
+// A small copy of the frame for Visor. It is read when its Frame is next used, so nothing waits for it.
+struct Thumbnail {
+    static constexpr VkExtent2D size = {256, 144};
+
+    VkImage image;
+    Buffer pixels;
+    std::optional<std::uint64_t> of_frame;  // none if it was not taken
+};
+
 struct Frame {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -25,6 +35,7 @@ struct Frame {
     VkSemaphore acquired;
     Upload* upload;
     VkDescriptorSet buffers;
+    Thumbnail thumbnail;
 };
 
 class Frames {
@@ -32,7 +43,7 @@ public:
     Frames(const Device& device, const Pipelines& pipelines);
 
     // The oldest, which the GPU may not have finished.
-    const Frame& next() { return frames_[count_++ % frames_.size()]; }
+    Frame& next() { return frames_[count_++ % frames_.size()]; }
     // Of a frame that the GPU has finished.
     void fill(Upload& upload, const Scene& scene);
 

@@ -18,6 +18,37 @@ void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStag
     vkCmdPipelineBarrier(commands, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
+VkOffset3D corner_of(VkExtent2D extent) {
+    return {static_cast<std::int32_t>(extent.width), static_cast<std::int32_t>(extent.height), 1};
+}
+
+struct ImageUse {
+    VkImageLayout layout;
+    VkPipelineStageFlags stage;
+    VkAccessFlags access;
+};
+
+constexpr ImageUse as_attachment{VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                                 VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                 VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
+constexpr ImageUse as_source{VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                             VK_ACCESS_TRANSFER_READ_BIT};
+constexpr ImageUse as_destination{VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                  VK_ACCESS_TRANSFER_WRITE_BIT};
+
+void change_use(VkCommandBuffer commands, VkImage image, const ImageUse& from, const ImageUse& to) {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .srcAccessMask = from.access,
+                                      .dstAccessMask = to.access,
+                                      .oldLayout = from.layout,
+                                      .newLayout = to.layout,
+                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .image = image,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(commands, from.stage, to.stage, 0, 0, nullptr, 0, nullptr, 1, &change);
+}
+
 }  // namespace
 
 void Passes::record() const {
@@ -27,7 +58,9 @@ void Passes::record() const {
     push_constants({});
     move_sparks();
     draw_glow();
+    if (scene.reflections > 0) draw_reflections();
     draw_scene();
+    if (thumbnail.of_frame) take_thumbnail();
     draw_overlay();
 }
 
@@ -58,20 +91,52 @@ void Passes::draw_glow() const {
     filter(pipelines.nebula, offscreen[0], offscreen[1], {});
 }
 
+// Stands in for baking all of a level's reflection probes in one frame.
+void Passes::draw_reflections() const {
+    VISOR_GPU_ZONE(gpu, commands, "Bake reflections");
+    for (std::uint32_t done = 0; done < scene.reflections; ++done) {
+        scene_pass();
+    }
+}
+
 // Zones go around passes: inside one, a GPU that draws tile by tile has no time for a single draw.
 void Passes::draw_scene() const {
     VISOR_GPU_ZONE_EX(gpu, commands, "Scene", 0x3FBF9F, category_drawing);
-    begin_pass(pipelines.scene_pass, window);
-    fill_from(pipelines.backdrop, offscreen[1]);
-    draw_quads(pipelines.sprites, scene.sprites.size());
-    draw_quads(pipelines.sparks, burst_slots * sparks_per_burst);
-    vkCmdEndRenderPass(commands);
+    scene_pass();
+}
+
+// Before the overlay is drawn, which would be in the way.
+void Passes::take_thumbnail() const {
+    VISOR_GPU_ZONE(gpu, commands, "Thumbnail");
+    change_use(commands, window.readable, as_attachment, as_source);
+    change_use(commands, thumbnail.image, {VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_TRANSFER_BIT}, as_destination);
+    const VkImageSubresourceLayers color{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkImageBlit blit{color, {{}, corner_of(window.extent)}, color, {{}, corner_of(Thumbnail::size)}};
+    vkCmdBlitImage(commands, window.readable, as_source.layout, thumbnail.image, as_destination.layout, 1, &blit,
+                   VK_FILTER_LINEAR);
+    change_use(commands, window.readable, as_source, as_attachment);
+    change_use(commands, thumbnail.image, as_destination, as_source);
+    const VkBufferImageCopy copy{.imageSubresource = color,
+                                 .imageExtent = {Thumbnail::size.width, Thumbnail::size.height, 1}};
+    vkCmdCopyImageToBuffer(commands, thumbnail.image, as_source.layout, thumbnail.pixels.handle, 1, &copy);
+    const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, as_destination.access,
+                                  VK_ACCESS_HOST_READ_BIT};
+    vkCmdPipelineBarrier(commands, as_destination.stage, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &written, 0, nullptr, 0,
+                         nullptr);
 }
 
 void Passes::draw_overlay() const {
     VISOR_GPU_ZONE(gpu, commands, "Overlay");
     begin_pass(pipelines.overlay_pass, window);
     VISOR_VULKAN_OVERLAY_DRAW(overlay, commands, window.extent);
+    vkCmdEndRenderPass(commands);
+}
+
+void Passes::scene_pass() const {
+    begin_pass(pipelines.scene_pass, window);
+    fill_from(pipelines.backdrop, offscreen[1]);
+    draw_quads(pipelines.sprites, scene.sprites.size());
+    draw_quads(pipelines.sparks, burst_slots * sparks_per_burst);
     vkCmdEndRenderPass(commands);
 }
 

@@ -17,6 +17,7 @@ struct Passes {
     const Scene& scene;
     VkCommandBuffer commands;
     VkDescriptorSet buffers;
+    const Thumbnail& thumbnail;
     VisorVulkanQueue* gpu;
     VisorVulkanOverlay* overlay;
 
@@ -25,9 +26,12 @@ struct Passes {
 private:
     void move_sparks() const;
     void draw_glow() const;
+    void draw_reflections() const;
     void draw_scene() const;
+    void take_thumbnail() const;
     void draw_overlay() const;
 
+    void scene_pass() const;
     void begin_pass(VkRenderPass pass, const Target& target) const;
     void push_constants(Vec2 stride) const;
     void filter(VkPipeline pipeline, const Target& source, const Target& target, Vec2 direction) const;

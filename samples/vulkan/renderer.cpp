@@ -1,8 +1,22 @@
 #include "samples/vulkan/renderer.hpp"
 
+#include <utility>
+
 #include <visor/vulkan.hpp>
 
 namespace sample {
+namespace {
+
+// Of a frame that the GPU has finished.
+void hand_over(Thumbnail& thumbnail, std::uint64_t frame_number) {
+    const std::optional<std::uint64_t> taken = std::exchange(thumbnail.of_frame, std::nullopt);
+    if (!taken || frame_number - *taken > 15) return;
+    VISOR_ZONE("Hand over thumbnail");
+    VISOR_FRAME_IMAGE(thumbnail.pixels.mapped, Thumbnail::size.width, Thumbnail::size.height, 4 * Thumbnail::size.width,
+                      static_cast<std::uint32_t>(frame_number - *taken));
+}
+
+}  // namespace
 
 Renderer::Renderer(SDL_Window* window, bool vsync) : vsync_(vsync), device_(window) {
     start_gpu_zones();
@@ -34,15 +48,18 @@ Renderer::~Renderer() {
     VISOR_VULKAN_DESTROY(visor_);
 }
 
-void Renderer::draw(const Scene& scene, VkExtent2D size) {
+void Renderer::draw(const Scene& scene, std::uint64_t frame_number, VkExtent2D size) {
     VISOR_ZONE("Render");
     if (stale_ || size.width != size_.width || size.height != size_.height) {
         if (!prepare_targets(size)) return;
     }
-    const Frame& frame = frames_.next();
+    Frame& frame = frames_.next();
     const std::optional<std::uint32_t> image = acquire(frame);
     if (!image) return;
     const Target& target = targets_->window[*image];
+    hand_over(frame.thumbnail, frame_number);
+    if (target.readable != VK_NULL_HANDLE && VISOR_PARAMETER_BOOL("Frame images", true))
+        frame.thumbnail.of_frame = frame_number;
     frames_.fill(*frame.upload, scene);
     record(frame, target, scene);
     submit(frame, target);
@@ -79,7 +96,9 @@ void Renderer::record(const Frame& frame, const Target& target, const Scene& sce
                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     VISOR_GPU_DISCARD(gpu_, frame.commands);
     check(vkBeginCommandBuffer(frame.commands, &info), "begin a command buffer");
-    Passes{pipelines_, targets_->offscreen, target, scene, frame.commands, frame.buffers, gpu_, overlay_}.record();
+    Passes{pipelines_,    targets_->offscreen, target, scene,   frame.commands,
+           frame.buffers, frame.thumbnail,     gpu_,   overlay_}
+        .record();
     check(vkEndCommandBuffer(frame.commands), "end a command buffer");
 }
 

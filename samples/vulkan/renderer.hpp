@@ -16,7 +16,7 @@ public:
     Renderer& operator=(const Renderer&) = delete;
 
     // `size` is the window's, in pixels. Nothing is drawn while the swapchain cannot be used.
-    void draw(const Scene& scene, VkExtent2D size);
+    void draw(const Scene& scene, std::uint64_t frame_number, VkExtent2D size);
 
 private:
     void start_gpu_zones();

@@ -16,6 +16,10 @@ VkSurfaceCapabilitiesKHR surface_capabilities(const Device& device) {
     return surface;
 }
 
+VkImageUsageFlags copy_usage(const Device& device) {
+    return surface_capabilities(device).supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+}
+
 VkPresentModeKHR choose_present_mode(const Device& device, bool vsync) {
     if (vsync) return VK_PRESENT_MODE_FIFO_KHR;
     for (const VkPresentModeKHR mode :
@@ -38,28 +42,11 @@ VkSwapchainKHR make_swapchain(const Device& device, Owner& owner, VkFormat forma
                        .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
                        .imageExtent = extent,
                        .imageArrayLayers = 1,
-                       .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                       .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | copy_usage(device),
                        .preTransform = surface.currentTransform,
                        .compositeAlpha = alpha,
                        .presentMode = choose_present_mode(device, vsync),
                        .clipped = VK_TRUE});
-}
-
-VkImage make_image(const Device& device, Owner& owner, VkExtent2D extent) {
-    VkImage image = owner.make(device, vkCreateImage, vkDestroyImage,
-                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                .imageType = VK_IMAGE_TYPE_2D,
-                                .format = offscreen_format,
-                                .extent = {extent.width, extent.height, 1},
-                                .mipLevels = 1,
-                                .arrayLayers = 1,
-                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                                .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT});
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device, image, &needs);
-    check(vkBindImageMemory(device, image, device.allocate(owner, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0),
-          "bind an image");
-    return image;
 }
 
 VkImageView make_view(const Device& device, Owner& owner, VkImage image, VkFormat format) {
@@ -84,7 +71,9 @@ Target make_target(const Device& device, Owner& owner, VkRenderPass pass, VkImag
 }
 
 Target make_offscreen(const Device& device, Owner& owner, const Pipelines& pipelines, VkExtent2D extent) {
-    VkImageView view = make_view(device, owner, make_image(device, owner, extent), offscreen_format);
+    VkImage drawn = device.make_image(owner, offscreen_format, extent,
+                                      VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT);
+    VkImageView view = make_view(device, owner, drawn, offscreen_format);
     Target target = make_target(device, owner, pipelines.offscreen_pass, view, extent);
     VkSampler sampler = owner.make(device, vkCreateSampler, vkDestroySampler,
                                    {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -119,6 +108,7 @@ Targets::Targets(const Device& device, const Pipelines& pipelines, VkExtent2D ex
     for (VkImage image : enumerate<VkImage>(vkGetSwapchainImagesKHR, VkDevice{device}, swapchain)) {
         VkImageView view = make_view(device, owner, image, pipelines.window_format);
         window.push_back(make_target(device, owner, pipelines.scene_pass, view, extent));
+        if (copy_usage(device) != 0) window.back().readable = image;
         window.back().drawn =
             owner.make(device, vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
     }

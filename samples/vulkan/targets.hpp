@@ -12,6 +12,7 @@ struct Target {
     VkExtent2D extent{};
     VkDescriptorSet sampled = VK_NULL_HANDLE;  // of an offscreen target
     VkSemaphore drawn = VK_NULL_HANDLE;        // of a swapchain image: presenting waits for it
+    VkImage readable = VK_NULL_HANDLE;         // of a swapchain image, if the surface lets it be copied
 };
 
 // The size that a swapchain must have now. A minimised window may have none.

@@ -22,19 +22,25 @@ public:
 
     // Returns false once the player has quit.
     bool read_input(Game& game);
+    // In the title, twice a second.
+    void show_statistics();
 
 private:
     void handle_event(const SDL_Event& event, Game& game);
     void press(SDL_Scancode key, Game& game);
-    Controls controls() const;
+    void update_recording();
+    Controls controls(const Game& game) const;
 
     SDL_Window* window_ = nullptr;
     bool open_ = true;
+    bool wants_recording_ = true;
+    std::uint64_t title_due_ms_ = 0;
     // Kept from the events that reach the game: SDL's own state includes what Visor took.
     std::bitset<SDL_SCANCODE_COUNT> keys_;
     bool button_ = false;
-    bool clicked_ = false;  // since the last frame, which can be longer than a click
-    Vec2 pointer_;          // in the window's coordinates
+    bool clicked_ = false;                              // since the last frame, which can be longer than a click
+    Vec2 pointer_;                                      // in the window's coordinates
+    std::array<float, SDL_GAMEPAD_AXIS_COUNT> axes_{};  // from -1 to 1
 };
 
 }  // namespace sample

@@ -18,7 +18,7 @@ constexpr int width = SampleRun::width;
 constexpr int height = SampleRun::height;
 constexpr Pixel scene_zone_color{0x3F, 0xBF, 0x9F};  // the sample gives it to its GPU zone "Scene"
 constexpr Time hitch_sleep = 120'000'000;
-const Words gpu_zone_names = {"Move sparks", "Glow", "Lights", "Blur", "Nebula", "Scene", "Overlay"};
+const Words gpu_zone_names = {"Move sparks", "Glow", "Lights", "Blur", "Nebula", "Scene", "Thumbnail", "Overlay"};
 
 int covered(const Picture& picture, const Picture& still, Area area) {
     return picture.crop(area).count_differences(still.crop(area));

@@ -27,9 +27,8 @@ SnapshotPtr open_only_file(const ScratchFolder& folder) {
 }  // namespace
 
 SampleRun::SampleRun(Launch launch, const Words& flags, const std::string& overlay)
-    : game_(command(launch, flags),
-            desktop.variables({"VISOR_OVERLAY=" + overlay, "VISOR_OUTPUT=" + output_ / "run.visor",
-                               "VISOR_CAPTURE_DIR=" + captures_.path().string()})) {}
+    : game_(command(launch, flags), desktop.variables({"VISOR_OVERLAY=" + overlay, "VISOR_OUTPUT=" + output(),
+                                                       "VISOR_CAPTURE_DIR=" + captures_.path().string()})) {}
 
 Picture SampleRun::wait_for_first_frame() {
     window_ = desktop.wait_for_window(game_);

@@ -18,6 +18,8 @@ public:
     // Gives the window the keyboard, and returns its first whole frame.
     Picture wait_for_first_frame();
     WindowId window() const { return window_; }
+    std::string output() const { return output_ / "run.visor"; }
+    std::string printed() const { return game_.out(); }
     // Waits until a capture has been saved, and opens it.
     SnapshotPtr saved_capture() const;
     // Waits for the game to end, expects that it ended well, and opens the recording of the whole run.
