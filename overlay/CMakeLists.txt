@@ -21,7 +21,11 @@ target_link_libraries(visor_overlay PUBLIC visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
     "${font_source}"
     overlay.cpp
+    views/activity_details.cpp
+    views/activity_rows.cpp
+    views/activity_tabs.cpp
     views/canvas.cpp
+    views/fact_tabs.cpp
     views/frame_browser.cpp
     views/frame_graph.cpp
     views/frame_picture.cpp
@@ -34,13 +38,16 @@ target_sources(visor_overlay PRIVATE
     views/inspector.cpp
     views/live_status.cpp
     views/live_timeline.cpp
+    views/memory_tab.cpp
     views/message_list.cpp
     views/notice.cpp
     views/query_thread.cpp
     views/run_tabs.cpp
+    views/scope_line.cpp
     views/selection_marks.cpp
     views/statistics_table.cpp
     views/tabbed_panel.cpp
+    views/table.cpp
     views/theme.cpp
     views/time_axis.cpp
     views/timeline.cpp

@@ -49,11 +49,13 @@ target_sources(visor_worker PRIVATE
     queries/gaps.cpp
     queries/gpu_layout.cpp
     queries/hitches.cpp
+    queries/interval_lanes.cpp
     queries/jobs.cpp
     queries/landmarks.cpp
     queries/lanes.cpp
     queries/locks.cpp
     queries/memory.cpp
+    queries/memory_summaries.cpp
     queries/messages.cpp
     queries/plots.cpp
     queries/recent.cpp

@@ -1,5 +1,6 @@
 #include "overlay/views/inspection.hpp"
 
+#include "overlay/views/activity_rows.hpp"
 #include "overlay/views/time_axis.hpp"
 #include "worker/queries/landmarks.hpp"
 #include "worker/queries/recent.hpp"
@@ -54,6 +55,11 @@ std::optional<Frame> search(const Snapshot& snapshot, FrameJump jump) {
 
 }  // namespace
 
+Scope Scope::of(const Section& section) {
+    const std::string category = section.category.empty() ? "" : shown(section.category, 24) + ": ";
+    return {TimeRange{section.start, section.end}, 0, category + shown(section_name(section), 40)};
+}
+
 std::string describe_scope(const Snapshot& snapshot, const Scope& scope) {
     std::string length = format_time(scope.range.value_or(snapshot.range).length());
     // A selection may reach past the ends of the run, where nothing is missing.
@@ -62,6 +68,7 @@ std::string describe_scope(const Snapshot& snapshot, const Scope& scope) {
         length += knows_part_of(snapshot, *scope.range) ? ", partly evicted" : ", evicted";
     }
     if (scope.frame != 0) return "Frame " + format_count(scope.frame) + ", " + length;
+    if (!scope.section.empty()) return scope.section + ", " + length;
     return (scope.range ? "Selected range, " : "All history, ") + length;
 }
 
@@ -73,6 +80,10 @@ std::optional<FrameCost> find_frame(const Snapshot& snapshot, FrameJump jump) {
 
 void Inspection::look_at(TimeRange range) {
     view = confined(range, run_range(*snapshot, leading_frame_set(*snapshot)));
+}
+
+void Inspection::centre_on(Time time) {
+    look_at(shifted(view, time - middle()));
 }
 
 Time Inspection::place() const {

@@ -9,8 +9,10 @@ namespace visor {
 struct Scope {
     std::optional<TimeRange> range;  // none for all of the history
     std::uint64_t frame = 0;         // its number, if the range is a frame's
+    std::string section;             // its category and label, if the range is a section's
 
     static Scope of(const Frame& frame) { return {TimeRange{frame.start, frame.end}, frame.number}; }
+    static Scope of(const Section& section);
     bool operator==(const Scope&) const = default;
 };
 
@@ -21,6 +23,7 @@ struct ZonePlace {
     RowKey row;
     std::uint32_t depth = 0;
     Time time = 0;
+    ActivityPtr activity;  // if it is one of these and not a zone
 
     bool operator==(const ZonePlace&) const = default;
 };
@@ -58,7 +61,10 @@ struct Inspection {
     std::optional<RowKey> revealed;  // that the timeline has yet to scroll to
 
     Time middle() const { return view.start + view.length() / 2; }
+    TimeRange scoped() const { return scope.range.value_or(snapshot->range); }
+    void toggle_highlight(SiteId site) { highlighted = highlighted == site ? SiteId::none : site; }
     void look_at(TimeRange range);
+    void centre_on(Time time);
     // The start of the selected frame if that is in view, and else the middle of the view.
     Time place() const;
     void go_to(FrameJump::To to) { jump = {to, place()}; }

@@ -220,6 +220,7 @@ void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, c
     if (is_pressed(ImGuiKey_F1, ImGuiKey_GamepadFaceUp, false)) panel_.open_help();
     if (io.WantTextInput) return;
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_F)) panel_.focus_filter();
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_P)) panel_.open(TabbedPanel::Tab::parameters);
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S) || ImGui::IsKeyPressed(ImGuiKey_GamepadFaceLeft, false)) {
         save_selection(around);
     }
@@ -271,6 +272,7 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     }
     Canvas(*ImGui::GetWindowDrawList()).fill(splitter.inset(0, px(3)), is_in_use ? colors::accent : colors::rule);
     panel_.show(panel, inspection_, selected, around.keys);
+    std::ranges::move(panel_.take_changes(), std::back_inserter(around.requests.parameters));
 
     if (const std::optional<FrameJump> jump = std::exchange(inspection_.jump, std::nullopt)) {
         jump_.ask({inspection_.snapshot, *jump, ++jumps_});
@@ -280,7 +282,8 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
 void Inspector::show(const Rect& screen, const Surroundings& around) {
     take_answers(around.now);
     if (ImGui::IsKeyPressed(ImGuiKey_GamepadFaceRight, false)) around.requests.leave_inspect = true;
-    if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !clear_selection(inspection_)) {
+    const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+    if (!is_taken && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !clear_selection(inspection_)) {
         around.requests.leave_inspect = true;
     }
     ImGui::SetNextWindowPos(screen.min());

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint64_t remembered_refreshes = 10;
 constexpr std::size_t most_lanes = 12;
+constexpr std::size_t most_minor_lanes = 2;
 constexpr std::size_t fewest_leading_lanes = 2;
 constexpr Time view_without_frames = 100 * millisecond;
 
@@ -69,12 +70,15 @@ std::optional<Frame> LiveTimeline::held_frame() const {
     return held && held->frame ? std::optional(held->frame->frame) : std::nullopt;
 }
 
-// Nobody can scroll while playing, so the deepest lanes give way first, and then the last rows.
+// Nobody can scroll while playing, so the minor rows give way first, then the deepest lanes, and then the last rows.
 std::vector<PlacedRow> LiveTimeline::fit_rows(const Canvas& canvas, const Rect& area, std::size_t& left_out) const {
     const TrackData& tracks = held_.answer()->tracks;
-    LaneLimit limit{most_lanes, most_lanes};
+    LaneLimit limit{most_lanes, most_lanes, most_minor_lanes};
     std::vector<PlacedRow> rows = layout_.place(canvas, tracks, area, limit);
     if (rows.empty() || rows.back().rect.bottom <= area.bottom) return rows;
+    left_out = ration_minor_rows(rows, area.height(), limit);
+    rows = layout_.place(canvas, tracks, area, limit);
+    if (rows.empty()) return rows;
     for (float excess = rows.back().rect.bottom - area.bottom; excess > 0 && limit.leading > fewest_leading_lanes;) {
         // The leading rows keep twice the lanes of the others.
         const bool leading = limit.leading > 2 * limit.others;
@@ -86,7 +90,7 @@ std::vector<PlacedRow> LiveTimeline::fit_rows(const Canvas& canvas, const Rect& 
         --(leading ? limit.leading : limit.others);
     }
     rows = layout_.place(canvas, tracks, area, limit);
-    left_out = std::erase_if(rows, [&](const PlacedRow& row) { return row.rect.bottom > area.bottom; });
+    left_out += std::erase_if(rows, [&](const PlacedRow& row) { return row.rect.bottom > area.bottom; });
     return rows;
 }
 

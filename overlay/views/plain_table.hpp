@@ -12,6 +12,7 @@ struct PlainColumn {
     float width = 0;  // at scale 1, of a column whose title is at the right; 0 shares the rest, for text
     bool hidden = false;
     ImGuiTableColumnFlags sorting = ImGuiTableColumnFlags_NoSort;
+    float share = 1;  // of the rest, against the other columns of text
 };
 
 inline void put_plain_title(const PlainColumn& column) {
@@ -25,15 +26,15 @@ inline void put_plain_title(const PlainColumn& column) {
 }
 
 // It fills the rest of the current ImGui window. If this returns true, call ImGui::EndTable().
-inline bool begin_plain_table(const char* id, std::span<const PlainColumn> columns) {
-    ImGuiTableFlags flags = ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX;
+inline bool begin_plain_table(const char* id, std::span<const PlainColumn> columns, ImGuiTableFlags flags = 0) {
+    flags |= ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX;
     if (columns.front().sorting != ImGuiTableColumnFlags_NoSort) flags |= ImGuiTableFlags_Sortable;
     if (!ImGui::BeginTable(id, static_cast<int>(columns.size()), flags)) return false;
     for (const PlainColumn& column : columns) {
         const int sizing = column.width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch;
         ImGui::TableSetupColumn(column.title,
                                 sizing | column.sorting | (column.hidden ? ImGuiTableColumnFlags_Disabled : 0),
-                                column.width > 0 ? px(column.width) : 1);
+                                column.width > 0 ? px(column.width) : column.share);
     }
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
@@ -55,7 +56,7 @@ inline void put_fitted_text(std::string_view text, ImU32 color = colors::text) {
     const Canvas canvas(*ImGui::GetWindowDrawList());
     const ImVec2 size{ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()};
     const Rect cell = Rect::at(ImGui::GetCursorScreenPos(), size);
-    canvas.text(cell, color, text);
+    canvas.text(cell, ImGui::GetColorU32(color), text);
     ImGui::Dummy({0, size.y});
     if (!ImGui::IsWindowHovered() || !ImGui::IsMouseHoveringRect(cell.min(), cell.max())) return;
     if (canvas.width_of(text) <= size.x || !ImGui::BeginTooltip()) return;

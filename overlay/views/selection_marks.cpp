@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "overlay/views/track_drawing.hpp"
+#include "worker/queries/records.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -22,7 +23,46 @@ void draw_tag(const Canvas& canvas, const Rect& strip, float left, ImU32 color, 
     canvas.text_centred(tag, colors::dark_text, text);
 }
 
+// An activity's lane and bar change with the zoom, so it is found by what it is.
+void outline_activity(const Canvas& canvas, const TimeAxis& axis, const PlacedRow& placed, const Activity& activity) {
+    const auto is_it = [&](const auto& chosen, const auto& other) {
+        if constexpr (std::is_same_v<decltype(chosen), decltype(other)>) {
+            return chosen.start == other.start && same_interval(chosen, other);
+        }
+        return false;
+    };
+    const Row& row = *placed.row;
+    for (std::size_t depth = 0; depth < std::min(placed.lanes, row.lanes.size()); ++depth) {
+        std::optional<TimeRange> range;
+        for (const Bar& bar : row.lanes[depth]) {
+            if (!std::visit(is_it, activity, *row.activities[bar.activity])) continue;
+            range = {range ? range->start : bar.start, bar.end};
+        }
+        if (range) canvas.outline(axis.place(*range, placed.lane(depth)).inset(-1, -1), colors::text, px(2));
+    }
+}
+
 }  // namespace
+
+void draw_flow_arrow(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
+                     const Flow& flow, bool is_chosen) {
+    const PlacedRow* submitter = find_row(rows, {RowKind::thread, raw(flow.submitted_on)});
+    const PlacedRow* runner = find_row(rows, {RowKind::jobs, raw(flow.ran_on)});
+    if (!runner) runner = find_row(rows, {RowKind::thread, raw(flow.ran_on)});
+    if (!runner || !axis.range().overlaps({flow.start, flow.began})) return;
+    const Clip clip(canvas, area);
+    const Rect lane = runner->lane(0);
+    const ImVec2 to{axis.x(flow.began), std::floor((lane.top + lane.bottom) / 2)};
+    const ImVec2 from{axis.x(flow.start), submitter ? submitter->body.bottom - px(2) : to.y};
+    const ImU32 color = with_alpha(colors::text, is_chosen ? 255 : 110);
+    const float head = px(is_chosen ? 5 : 4);
+    // Down first and then along, so that the level part is the time in the queue.
+    canvas.list.AddBezierCubic(from, {from.x, to.y}, {from.x, to.y}, {std::max(from.x, to.x - head), to.y}, color,
+                               px(is_chosen ? 2 : 1), 12);
+    canvas.list.AddTriangleFilled(to + ImVec2(1, 0), to + ImVec2(-head - 2, head), to + ImVec2(-head - 2, -head),
+                                  color);
+    canvas.list.AddCircleFilled(from, head - px(1), color, 10);
+}
 
 void draw_selected_range(const Canvas& canvas, const TimeAxis& axis, const Rect& ruler, float bottom, TimeRange range) {
     if (!range.overlaps(axis.range())) return;
@@ -39,8 +79,10 @@ void draw_selected_range(const Canvas& canvas, const TimeAxis& axis, const Rect&
 void draw_selected_zone(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
                         const ZonePlace& place, const ZoneDetails& zone) {
     const PlacedRow* row = find_row(rows, place.row);
-    if (!row || place.depth >= row->lanes) return;
+    if (!row) return;
     const Clip clip(canvas, area);
+    if (place.activity) return outline_activity(canvas, axis, *row, *place.activity);
+    if (place.depth >= row->lanes) return;
     const Rect bar = axis.place(zone.range, row->lane(place.depth));
     canvas.outline(bar.inset(-1, -1), colors::text, px(2));
 

@@ -13,4 +13,8 @@ void draw_selected_range(const Canvas& canvas, const TimeAxis& axis, const Rect&
 void draw_selected_zone(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
                         const ZonePlace& place, const ZoneDetails& zone);
 
+// From where a job was submitted to where it began to run.
+void draw_flow_arrow(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
+                     const Flow& flow, bool is_chosen);
+
 }  // namespace visor

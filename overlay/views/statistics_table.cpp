@@ -1,59 +1,26 @@
 #include "overlay/views/statistics_table.hpp"
 
-#include "overlay/views/canvas.hpp"
+#include <array>
+
 #include "overlay/views/gpu_track.hpp"
+#include "overlay/views/table.hpp"
 #include "worker/queries/frame_work.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {
 
-struct Column {
-    SiteColumn id;
-    const char* title;
-    float width;        // at scale 1; 0 for text, which shares what is left
-    float least_table;  // a narrower table leaves it out
-};
-
-constexpr Column columns[] = {
-    {SiteColumn::name, "Zone", 0, 0},           {SiteColumn::context, "Context", 0, 700},
-    {SiteColumn::count, "Count", 76, 0},        {SiteColumn::total, "Total", 62, 0},
-    {SiteColumn::self, "Self", 62, 0},          {SiteColumn::mean, "Mean", 62, 600},
-    {SiteColumn::min, "Min", 62, 700},          {SiteColumn::max, "Max", 62, 0},
-    {SiteColumn::location, "Location", 0, 860},
-};
-
-void set_up_columns(bool is_gpu, float table_width) {
-    for (const Column& column : columns) {
-        ImGuiTableColumnFlags flags = ImGuiTableColumnFlags_WidthStretch;
-        if (column.width > 0) flags = ImGuiTableColumnFlags_WidthFixed | ImGuiTableColumnFlags_PreferSortDescending;
-        if (column.id == SiteColumn::total) flags |= ImGuiTableColumnFlags_DefaultSort;
-        if (table_width < px(column.least_table) || (column.id == SiteColumn::context && !is_gpu)) {
-            flags |= ImGuiTableColumnFlags_Disabled;
-        }
-        const float weight = column.id == SiteColumn::name ? 2 : 1;
-        ImGui::TableSetupColumn(column.title, flags, column.width > 0 ? px(column.width) : weight);
-    }
-    ImGui::TableSetupScrollFreeze(0, 1);
-}
-
-// ImGui's own titles cannot be put over the right-aligned numbers.
-void put_titles() {
-    ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
-    for (const Column& column : columns) {
-        if (!ImGui::TableNextColumn()) continue;
-        if (column.width == 0) {
-            ImGui::TableHeader(column.title);
-            continue;
-        }
-        Rect cell =
-            Rect::at(ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()});
-        if (ImGui::TableGetColumnFlags() & ImGuiTableColumnFlags_IsSorted) cell.cut_right(px(20));
-        ImGui::PushID(column.title);
-        ImGui::TableHeader("");
-        ImGui::PopID();
-        Canvas(*ImGui::GetWindowDrawList()).text_right(cell, colors::text, column.title);
-    }
+// In the order of SiteColumn.
+std::array<TableColumn, 9> columns_for(bool is_gpu) {
+    return {{{"Zone"},
+             {"Context", 0, is_gpu ? 700 : 1e9F},
+             {"Count", 76},
+             {"Total", 62},
+             {"Self", 62},
+             {"Mean", 62, 600},
+             {"Min", 62, 700},
+             {"Max", 62},
+             {"Location", 0, 860}}};
 }
 
 void put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
@@ -61,8 +28,7 @@ void put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
     const Summary& summary = entry.summary;
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
-    const bool is_highlighted = inspection.highlighted == entry.site;
-    if (put_row_button(index, is_highlighted)) inspection.highlighted = is_highlighted ? SiteId::none : entry.site;
+    if (put_row_button(index, inspection.highlighted == entry.site)) inspection.toggle_highlight(entry.site);
     put_swatch(site_color(site));
     const ImU32 color = site.waiting ? colors::dim_text : colors::text;
     put_text(site_name(site), color);
@@ -105,17 +71,12 @@ std::string_view StatisticsTable::why_empty(const Question& question) const {
 }
 
 void StatisticsTable::show(Inspection& inspection, std::string_view filter) {
-    const float width = ImGui::GetContentRegionAvail().x;
-    const ImGuiTableFlags flags = ImGuiTableFlags_Sortable | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
-                                  ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (!ImGui::BeginTable("statistics", static_cast<int>(std::size(columns)), flags)) return;
-    set_up_columns(is_gpu_, width);
-    put_titles();
+    if (!begin_table(columns_for(is_gpu_), raw(SiteColumn::total))) return;
 
     Question question{inspection.snapshot, inspection.scope, is_gpu_, std::string(filter)};
     if (const ImGuiTableSortSpecs* sort = ImGui::TableGetSortSpecs(); sort && sort->SpecsCount > 0) {
-        question.sorted_by = columns[sort->Specs->ColumnIndex].id;
+        question.sorted_by = static_cast<SiteColumn>(sort->Specs->ColumnIndex);
         question.descending = sort->Specs->SortDirection == ImGuiSortDirection_Descending;
     }
     query_.receive();
@@ -134,9 +95,7 @@ void StatisticsTable::show(Inspection& inspection, std::string_view filter) {
     }
     ImGui::PopStyleVar();
     ImGui::EndTable();
-    if (!is_current || !sites->empty()) return;
-    const Rect below_titles = Rect::at(corner + ImVec2(0, ImGui::GetFrameHeight()), {width, 0}).inset(px(6), px(6));
-    Canvas(*ImGui::GetWindowDrawList()).paragraph(below_titles, colors::dim_text, why_empty(question));
+    if (is_current && sites->empty()) put_under_titles(corner, why_empty(question));
 }
 
 }  // namespace visor

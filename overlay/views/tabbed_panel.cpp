@@ -6,14 +6,6 @@
 namespace visor {
 namespace {
 
-void show_scope(Inspection& inspection) {
-    ImGui::AlignTextToFramePadding();
-    put_text(describe_scope(*inspection.snapshot, inspection.scope));
-    if (!inspection.scope.range) return;
-    ImGui::SameLine();
-    if (ImGui::Button("Use all history")) inspection.scope = {};
-}
-
 void show_zone(Inspection& inspection, const ZoneDetails* zone) {
     if (ImGui::BeginChild("zone")) {
         if (zone) {
@@ -33,19 +25,32 @@ void show_zone(Inspection& inspection, const ZoneDetails* zone) {
 }  // namespace
 
 TabbedPanel::TabbedPanel(QueryThread& thread)
-    : run_(thread), cpu_(thread, false), gpu_(thread, true), messages_(thread) {}
+    : run_(thread),
+      scope_(thread),
+      cpu_(thread, false),
+      gpu_(thread, true),
+      locks_(thread),
+      memory_(thread),
+      jobs_(thread),
+      messages_(thread),
+      parameters_(thread),
+      info_(thread) {}
 
 void TabbedPanel::focus_filter() {
     focuses_filter_ = true;
-    wanted_ = current_ == Tab::gpu ? Tab::gpu : Tab::cpu;
+    wanted_ = current_ == Tab::gpu || current_ == Tab::messages ? current_ : Tab::cpu;
+}
+
+void TabbedPanel::show_scope_after_controls(Inspection& inspection) {
+    same_line_if_room(px(200), px(12));
+    scope_.show(inspection);
 }
 
 void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection) {
     if (std::exchange(focuses_filter_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x / 4));
     ImGui::InputTextWithHint("##filter", "Filter", filter_.data(), filter_.size());
-    ImGui::SameLine(0, px(12));
-    show_scope(inspection);
+    show_scope_after_controls(inspection);
     table.show(inspection, filter_.data());
 }
 
@@ -63,10 +68,26 @@ void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected,
     tab(Tab::cpu, "CPU zones", [&] { show_statistics(cpu_, inspection); });
     tab(Tab::gpu, "GPU zones", [&] { show_statistics(gpu_, inspection); });
     run_.show(inspection);
+    tab(Tab::locks, "Locks", [&] {
+        scope_.show(inspection);
+        locks_.show(inspection);
+    });
+    tab(Tab::memory, "Memory", [&] {
+        memory_.show_choices();
+        show_scope_after_controls(inspection);
+        memory_.show(inspection);
+    });
+    tab(Tab::jobs, "Jobs", [&] {
+        scope_.show(inspection);
+        jobs_.show(inspection);
+    });
     tab(Tab::messages, "Messages", [&] {
-        show_scope(inspection);
+        messages_.show_search(*inspection.snapshot, std::exchange(focuses_filter_, false));
+        show_scope_after_controls(inspection);
         messages_.show(inspection);
     });
+    tab(Tab::parameters, "Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
+    tab(Tab::info, "Info", [&] { info_.show(inspection.snapshot); });
     if (with_zone) tab(Tab::zone, "Selected zone", [&] { show_zone(inspection, selected); });
     tab(Tab::help, "Help", [&] { show_help(keys); });
     ImGui::EndTabBar();

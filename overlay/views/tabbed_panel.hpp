@@ -1,12 +1,15 @@
-// The bottom of inspect mode: statistics, messages, the selected zone and help.
+// The bottom of inspect mode: the tables, the selected zone and help.
 #pragma once
 
 #include <array>
 
 #include "overlay/overlay.hpp"
-#include "overlay/views/canvas.hpp"
+#include "overlay/views/activity_tabs.hpp"
+#include "overlay/views/fact_tabs.hpp"
+#include "overlay/views/memory_tab.hpp"
 #include "overlay/views/message_list.hpp"
 #include "overlay/views/run_tabs.hpp"
+#include "overlay/views/scope_line.hpp"
 #include "overlay/views/statistics_table.hpp"
 #include "overlay/views/zone_details.hpp"
 
@@ -15,7 +18,7 @@ namespace visor {
 class TabbedPanel {
 public:
     // To add one: an entry here, a member that shows it, and a line in show_tabs().
-    enum class Tab : std::uint8_t { cpu, gpu, messages, zone, help };
+    enum class Tab : std::uint8_t { cpu, gpu, locks, memory, jobs, messages, parameters, info, zone, help };
 
     explicit TabbedPanel(QueryThread& thread);
 
@@ -26,15 +29,25 @@ public:
     RunTabs& run_tabs() { return run_; }
     void open_help() { wanted_ = Tab::help; }
     void focus_filter();
+    // Each is returned once.
+    std::vector<ParameterChange> take_changes() { return std::exchange(changes_, {}); }
 
 private:
     void show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys, bool with_zone);
     void show_statistics(StatisticsTable& table, Inspection& inspection);
+    void show_scope_after_controls(Inspection& inspection);
 
     RunTabs run_;
+    ScopeLine scope_;
     StatisticsTable cpu_;
     StatisticsTable gpu_;
+    LocksTab locks_;
+    MemoryTab memory_;
+    JobsTab jobs_;
     MessageList messages_;
+    ParametersTab parameters_;
+    InfoTab info_;
+    std::vector<ParameterChange> changes_;
     std::array<char, 128> filter_{};
     bool focuses_filter_ = false;
     Tab current_ = Tab::cpu;

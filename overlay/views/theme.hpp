@@ -36,6 +36,9 @@ constexpr ImU32 over_budget = rgb(0xE5484D);
 constexpr ImU32 over_budget_waiting = rgb(0x96343A);
 constexpr ImU32 over_budget_text = rgb(0xFF8589);
 constexpr ImU32 plot = rgb(0x5FD0B0);
+constexpr ImU32 lock_wait = rgb(0xF5933D);
+constexpr ImU32 contended_hold = rgb(0x7FA8F0);
+constexpr ImU32 quiet_hold = rgb(0x5A667C);
 constexpr ImU32 warning = rgb(0xF2C94C);
 constexpr ImU32 problem = rgb(0xD98CFF);  // errors, and whatever was lost
 }  // namespace colors

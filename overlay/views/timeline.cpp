@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "overlay/views/activity_details.hpp"
 #include "overlay/views/selection_marks.hpp"
 #include "overlay/views/track_drawing.hpp"
 #include "worker/wording/format.hpp"
@@ -12,7 +13,7 @@ namespace {
 constexpr double zoom_per_notch = 0.7;
 
 ZonePlace place_of(const TrackHit& hit) {
-    return {hit.row->key, hit.depth, hit.bar->start + (hit.bar->end - hit.bar->start) / 2};
+    return {hit.row->key, hit.depth, hit.bar->start + (hit.bar->end - hit.bar->start) / 2, hit.activity()};
 }
 
 const FrameColumn& column_of(const TrackHit& hit) {
@@ -31,6 +32,41 @@ void put_crowd(const Bar& bar, const std::string& label, std::string_view noun) 
     put_text("Click to zoom in", colors::dim_text);
 }
 
+void put_activity_crowd(const Snapshot& snapshot, const TrackHit& hit) {
+    const RowKind kind = hit.row->key.kind;
+    const char* noun = kind == RowKind::locks    ? "lock use"
+                       : kind == RowKind::jobs   ? "job"
+                       : kind == RowKind::fibers ? "fiber run"
+                       : kind == RowKind::spans  ? "span"
+                                                 : "section";
+    put_text(format_count(hit.bar->count, noun) + " in " + format_time(hit.bar->end - hit.bar->start));
+    put_swatch(hit.bar->color);
+    put_text(describe_chief(snapshot, *hit.activity()));
+    put_text("Click to zoom in", colors::dim_text);
+}
+
+void put_row_name(const Row& row) {
+    put_text(row.name);
+    if (row.key.kind == RowKind::locks) {
+        put_text(
+            "Orange is a wait, blue a contended hold and grey any other. Hollow is shared. "
+            "Uses that met no contention show once few enough are in view.",
+            colors::dim_text);
+    }
+    put_text("Click to fold or unfold", colors::dim_text);
+}
+
+void draw_flow_arrows(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
+                      const TrackData& data, std::initializer_list<ActivityPtr> chosen) {
+    for (const Flow& flow : data.arrows) {
+        draw_flow_arrow(canvas, axis, area, rows, flow, false);
+    }
+    for (const ActivityPtr& activity : chosen) {
+        if (const Flow* flow = std::get_if<Flow>(activity.get()))
+            draw_flow_arrow(canvas, axis, area, rows, *flow, true);
+    }
+}
+
 void put_gap(const Gap& gap, RowKind kind) {
     const bool is_gpu = kind == RowKind::gpu;
     put_text(format_count(gap.events, is_gpu ? "zone" : "event") + " lost in " + format_time(gap.end - gap.start),
@@ -40,12 +76,12 @@ void put_gap(const Gap& gap, RowKind kind) {
              colors::dim_text);
 }
 
-void put_sample(const std::string& plot, const PlotSample& sample) {
-    put_text(plot + ": " + format_value(sample.last));
+void put_sample(const Row& plot, const PlotSample& sample) {
+    put_text(plot.name + ": " + format_in_unit(sample.last, plot.unit));
     put_text("since " + format_moment(sample.time), colors::dim_text);
     if (sample.count == 1) return;
-    put_text("The last of " + format_count(sample.count, "point") + " from " + format_value(sample.min) + " to " +
-                 format_value(sample.max),
+    put_text("The last of " + format_count(sample.count, "point") + " from " + format_in_unit(sample.min, plot.unit) +
+                 " to " + format_in_unit(sample.max, plot.unit),
              colors::dim_text);
 }
 
@@ -66,10 +102,14 @@ void draw_scroll_position(const Canvas& canvas, Rect area, float top, float bott
 
 }  // namespace
 
-Timeline::Timeline(QueryThread& thread) : tracks_(thread, load), hovered_(thread), layout_(UINT64_MAX, true) {}
+Timeline::Timeline(QueryThread& thread)
+    : tracks_(thread, load),
+      thorough_(thread, load, Overtaken::cancelled),
+      hovered_(thread),
+      layout_(UINT64_MAX, true) {}
 
 TrackData Timeline::load(const Question& question, const QueryContext& context) {
-    return load_tracks(*question.snapshot, question.range, question.resolution, context);
+    return load_tracks(*question.snapshot, question.range, question.resolution, context, question.effort);
 }
 
 bool Timeline::follow_buttons(const Rect& ruler, Inspection& inspection) {
@@ -110,9 +150,27 @@ void Timeline::follow_wheel(const Rect& ruler, Inspection& inspection) {
     if (io.MouseWheelH != 0) inspection.look_at(shifted(inspection.view, axis.length_of(-io.MouseWheelH * px(60))));
 }
 
+// Until an answer comes, the one before is drawn to the new scale.
+const TrackData* Timeline::ask_for_tracks(const SnapshotPtr& snapshot, const TimeAxis& axis) {
+    for (Query<Question, TrackData>* query : {&tracks_, &thorough_}) {
+        if (query->receive()) layout_.note(*query->answer());
+    }
+    Question question{snapshot, axis.padded_range(), axis.resolution()};
+    tracks_.ask(question);
+    const TrackData* quick = tracks_.answer();
+    is_current_ = tracks_.answer_to(question) != nullptr;
+    if (!quick || !quick->is_partial) return quick;
+    question.effort = Effort::thorough;
+    thorough_.ask(question);
+    const TrackData* thorough = thorough_.answer_to(question);
+    is_current_ = thorough != nullptr;
+    return thorough ? thorough : quick;
+}
+
 void Timeline::reveal(const Canvas& canvas, const TrackData& data, const Rect& area, RowKey key) {
     for (const PlacedRow& row : layout_.place(canvas, data, area)) {
-        if (row.row->key != key) continue;
+        const bool is_its_track = is_beneath_a_track(key.kind) && row.row->key == RowKey{RowKind::thread, key.id};
+        if (row.row->key != key && !is_its_track) continue;
         scroll_ = std::min(std::max(scroll_, row.rect.bottom - area.bottom), row.rect.top - area.top);
     }
 }
@@ -132,7 +190,9 @@ void Timeline::click(const TrackHit& hit, Inspection& inspection) {
     if (hit.on_name) return layout_.toggle_collapsed(hit.row->key);
     if (!hit.bar) return inspection.zone.reset();
     if (hit.bar->count > 1 || is_double_) return inspection.look_at(framed(hit.bar->range()));
-    if (hit.row->key.kind != RowKind::frames) {
+    if (const Section* section = std::get_if<Section>(hit.activity().get())) {
+        inspection.scope = Scope::of(*section);
+    } else if (hit.row->key.kind != RowKind::frames) {
         inspection.zone = place_of(hit);
     } else if (SiteId{hit.row->key.id} == leading_frame_set(*inspection.snapshot)) {
         inspection.scope = Scope::of(column_of(hit).slowest);
@@ -150,18 +210,20 @@ void Timeline::show_tooltip(const TrackHit& hit, const TrackData& data, const In
         const bool is_zone = !is_frame && hit.bar->count == 1;
         if (const ZoneDetails* details = is_zone ? hovered_.find(inspection.snapshot, place_of(hit)) : nullptr) {
             put_zone_details(*details, width);
+            if (hit.row->key.kind == RowKind::sections) put_text("Click to limit the tables to it", colors::dim_text);
+        } else if (hit.activity() && !is_zone) {
+            put_activity_crowd(*inspection.snapshot, hit);
         } else {
             put_crowd(*hit.bar, data.labels[hit.bar->label], is_frame ? "frame" : "zone");
         }
     } else if (hit.gap) {
         put_gap(*hit.gap, hit.row->key.kind);
     } else if (hit.sample) {
-        put_sample(hit.row->name, *hit.sample);
+        put_sample(*hit.row, *hit.sample);
     } else if (hit.message) {
         put_message(*inspection.snapshot, *hit.message);
     } else {
-        put_text(hit.row->name);
-        put_text("Click to fold or unfold", colors::dim_text);
+        put_row_name(*hit.row);
     }
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
@@ -179,37 +241,47 @@ void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails*
     const bool clicked = follow_buttons(ruler, inspection);
     if (hovered) follow_wheel(ruler, inspection);
 
-    // Until the answer comes, the one before is drawn to the new scale.
     const TimeAxis axis(inspection.view, ruler);
-    if (tracks_.receive()) layout_.note(*tracks_.answer());
-    const Question question{inspection.snapshot, axis.padded_range(), axis.resolution()};
-    tracks_.ask(question);
+    const TrackData* data = ask_for_tracks(inspection.snapshot, axis);
 
     const Canvas canvas(*ImGui::GetWindowDrawList());
     const Scope& scope = inspection.scope;
     const Time anchor = scope.frame != 0 && scope.range ? scope.range->start : 0;
     const Time origin = draw_ruler(canvas.small(), axis, ruler, area.bottom, anchor);
     if (origin != 0) canvas.small().text(corner.inset(px(4), 0), colors::dim_text, format_moment(origin));
-    const TrackData* data = tracks_.answer();
     if (!data) return;
-    if (inspection.revealed && tracks_.answer_to(question)) {
+    if (inspection.revealed && is_current_) {
         reveal(canvas, *data, area, *inspection.revealed);
         inspection.revealed.reset();
     }
 
     const std::vector<PlacedRow> rows = place_rows(canvas, *data, area);
-    const Rect bodies = area.between(ruler.left, ruler.right);
-    if (scope.frame != 0 && scope.range) draw_range_edges(canvas, axis, bodies, *scope.range, colors::frame_edge);
-    draw_tracks(canvas, *data, rows, axis, area, inspection.highlighted);
-    if (!rows.empty()) draw_scroll_position(canvas, area, rows.front().rect.top, rows.back().rect.bottom);
-    if (scope.frame == 0 && scope.range) draw_selected_range(canvas, axis, ruler, area.bottom, *scope.range);
-    if (selected && inspection.zone) draw_selected_zone(canvas, axis, bodies, rows, *inspection.zone, *selected);
-
     const ImVec2 mouse = ImGui::GetIO().MousePos;
-    if (!hovered || !area.contains(mouse) || gesture_ == Gesture::pan || gesture_ == Gesture::select) return;
-    const TrackHit hit = hit_test(rows, axis, mouse);
-    if (clicked) click(hit, inspection);
-    show_tooltip(hit, *data, inspection);
+    const bool points = hovered && area.contains(mouse) && gesture_ != Gesture::pan && gesture_ != Gesture::select;
+    const TrackHit hit = points ? hit_test(rows, axis, mouse) : TrackHit();
+    const ActivityPtr pointed_at = hit.activity();
+    Highlight highlight{inspection.highlighted};
+    if (const LockUse* use = std::get_if<LockUse>(pointed_at.get())) highlight.lock = use->lock;
+
+    const Rect bodies = area.between(ruler.left, ruler.right);
+    const bool is_dragged_range = scope.frame == 0 && scope.section.empty();
+    if (scope.range && !is_dragged_range) {
+        draw_range_edges(canvas, axis, bodies, *scope.range, scope.frame != 0 ? colors::frame_edge : colors::accent);
+    }
+    draw_tracks(canvas, *data, rows, axis, area, highlight);
+    draw_flow_arrows(canvas, axis, bodies, rows, *data,
+                     {pointed_at, inspection.zone ? inspection.zone->activity : nullptr});
+    if (!rows.empty()) draw_scroll_position(canvas, area, rows.front().rect.top, rows.back().rect.bottom);
+    if (scope.range && is_dragged_range) draw_selected_range(canvas, axis, ruler, area.bottom, *scope.range);
+    if (selected && inspection.zone) draw_selected_zone(canvas, axis, bodies, rows, *inspection.zone, *selected);
+    if (data->is_partial) {
+        Rect note = area.cut_bottom(lane_height()).cut_right(px(210));
+        canvas.fill(note, colors::popup);
+        canvas.small().text_centred(note, colors::dim_text, "Reading locks, jobs and spans…");
+    }
+
+    if (points && clicked) click(hit, inspection);
+    if (points) show_tooltip(hit, *data, inspection);
 }
 
 }  // namespace visor

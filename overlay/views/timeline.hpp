@@ -21,6 +21,7 @@ private:
         SnapshotPtr snapshot;
         TimeRange range;
         Time resolution = 1;
+        Effort effort = Effort::quick;
 
         bool operator==(const Question&) const = default;
     };
@@ -31,12 +32,15 @@ private:
     // Returns whether a click has just ended.
     bool follow_buttons(const Rect& ruler, Inspection& inspection);
     void follow_wheel(const Rect& ruler, Inspection& inspection);
+    const TrackData* ask_for_tracks(const SnapshotPtr& snapshot, const TimeAxis& axis);
     void reveal(const Canvas& canvas, const TrackData& data, const Rect& area, RowKey key);
     std::vector<PlacedRow> place_rows(const Canvas& canvas, const TrackData& data, const Rect& area);
     void click(const TrackHit& hit, Inspection& inspection);
     void show_tooltip(const TrackHit& hit, const TrackData& data, const Inspection& inspection);
 
     Query<Question, TrackData> tracks_;
+    Query<Question, TrackData> thorough_;  // asked only while the quick answers are partial
+    bool is_current_ = false;              // what is drawn answers the last question in full
     ZoneLookup hovered_;
     TrackLayout layout_;
     float scroll_ = 0;

@@ -1,7 +1,9 @@
 #include "overlay/views/track_data.hpp"
 
+#include <cmath>
 #include <unordered_map>
 
+#include "overlay/views/activity_rows.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "overlay/views/theme.hpp"
 #include "worker/queries/gaps.hpp"
@@ -18,8 +20,12 @@ constexpr Time crowd_cell = 4;
 
 class Loader {
 public:
-    Loader(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context)
-        : snapshot_(snapshot), range_(range), resolution_(resolution), context_(context) {}
+    Loader(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context, Effort effort)
+        : snapshot_(snapshot),
+          range_(range),
+          resolution_(resolution),
+          context_(context),
+          activities_(snapshot, range, resolution, effort, context.stop, data_) {}
 
     TrackData load() {
         data_.history = snapshot_.range;
@@ -29,6 +35,7 @@ public:
         for (const SiteId set : frame_sets(snapshot_)) {
             add_frames(set, set == leading);
         }
+        activities_.add_sections();
         // The thread that ends the frames and the GPU come first, since they matter most.
         const std::vector<Frame> newest = latest_frames(snapshot_, leading, 1);
         const TrackId main = newest.empty() ? TrackId::none : newest.front().track;
@@ -40,6 +47,7 @@ public:
         for (const auto& [id, track] : snapshot_.tracks) {
             if (id != main) add_thread(track, false);
         }
+        activities_.add_spans();
         for (const SiteId plot : plots(snapshot_)) {
             add_plot(plot);
         }
@@ -141,10 +149,10 @@ private:
                            track_lanes(snapshot_, context_.lanes, track.id, range_, resolution_, context_.stop));
         const bool may_go_on =
             !track.ended && !track.is_fiber && !snapshot_.blocks({BlockType::zones, raw(track.id)}).empty();
-        if (row.lanes.empty() && row.gaps.empty() && !may_go_on) return;
+        if (row.lanes.empty() && row.gaps.empty() && !may_go_on && !activities_.has_any_on(track.id)) return;
         row.name = track_name(track);
         row.is_leading = is_leading;
-        data_.rows.push_back(std::move(row));
+        activities_.add_track(track, std::move(row));
     }
 
     void add_gpu(GpuContextId id, const GpuContext& context, bool even_if_idle) {
@@ -159,6 +167,8 @@ private:
 
     void add_plot(SiteId plot) {
         Row& row = data_.rows.emplace_back(Row{{RowKind::plot, raw(plot)}, site_name(snapshot_.site(plot))});
+        row.unit = snapshot_.site(plot).unit;
+        row.is_minor = row.unit != Unit::none;
         row.curve = plot_curve(snapshot_, plot, range_, resolution_, context_.stop);
     }
 
@@ -176,14 +186,22 @@ private:
     Time resolution_;
     const QueryContext& context_;
     TrackData data_;
+    ActivityRows activities_;
     std::unordered_map<SiteId, Look> looks_;
     std::map<RowKey, std::vector<Gap>> gaps_;
 };
 
 }  // namespace
 
-TrackData load_tracks(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context) {
-    return Loader(snapshot, range, resolution, context).load();
+TrackData load_tracks(const Snapshot& snapshot, TimeRange range, Time resolution, const QueryContext& context,
+                      Effort effort) {
+    return Loader(snapshot, range, resolution, context, effort).load();
+}
+
+std::string format_in_unit(double value, Unit unit) {
+    if (unit == Unit::none || !(value >= 0 && value < 1e19)) return format_value(value);
+    if (unit == Unit::bytes) return format_bytes(static_cast<std::uint64_t>(value));
+    return format_value(std::round(value)) + "%";
 }
 
 std::vector<Gap> merge_gaps(const std::vector<Gap>& gaps, Time resolution) {

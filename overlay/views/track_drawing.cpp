@@ -7,17 +7,28 @@
 namespace visor {
 namespace {
 
+// The values at the bottom and the top of a plot.
+std::pair<double, double> scale_of(const Row& row) {
+    const PlotCurve& curve = row.curve;
+    if (row.unit == Unit::percent) return {std::min(0.0, curve.min), std::max(100.0, curve.max)};
+    // A few bytes in a gigabyte must not look like a cliff.
+    if (row.unit == Unit::bytes && curve.max > 0) return {std::min(curve.min, curve.max * 0.9), curve.max};
+    return {curve.min, curve.max};
+}
+
 class Painter {
 public:
-    Painter(const Canvas& canvas, const TrackData& data, const TimeAxis& axis, const Rect& area, SiteId highlighted)
-        : canvas_(canvas.small()), data_(data), axis_(axis), area_(area), highlighted_(highlighted) {}
+    Painter(const Canvas& canvas, const TrackData& data, const TimeAxis& axis, const Rect& area, Highlight highlight)
+        : canvas_(canvas.small()), data_(data), axis_(axis), area_(area), highlight_(highlight) {}
 
     bool is_visible(const Rect& rect) const { return rect.bottom > area_.top && rect.top < area_.bottom; }
 
     void draw_name(const PlacedRow& placed) const {
         const Row& row = *placed.row;
-        canvas_.fill({area_.left, placed.rect.top, area_.right, placed.rect.top + 1}, colors::rule);
-        Rect gutter{area_.left + px(4), placed.body.top, placed.body.left - px(6), placed.body.bottom};
+        const bool is_beneath = is_beneath_a_track(row.key.kind);
+        if (!is_beneath) canvas_.fill({area_.left, placed.rect.top, area_.right, placed.rect.top + 1}, colors::rule);
+        Rect gutter{area_.left + px(is_beneath ? 16 : 4), placed.body.top, placed.body.left - px(6),
+                    placed.body.bottom};
         // The name of a tall row stays in sight while the row does.
         gutter.top = std::max(gutter.top, std::min(area_.top, gutter.bottom - lane_height()));
         Rect first = gutter.cut_top(lane_height() - 1);
@@ -35,16 +46,19 @@ public:
                                                      : colors::dim_text,
                      row.name);
         if (row.key.kind == RowKind::plot && placed.lanes > 1 && row.curve.min < row.curve.max) {
-            canvas_.text(gutter, colors::dim_text, format_value(row.curve.min) + " to " + format_value(row.curve.max));
+            const std::string least = format_in_unit(row.curve.min, row.unit);
+            const std::string most = format_in_unit(row.curve.max, row.unit);
+            canvas_.text(gutter, colors::dim_text, least == most ? most : least + " to " + most);
         }
     }
 
     void draw_body(const PlacedRow& placed) {
         const Row& row = *placed.row;
         for (std::size_t depth = 0; depth < std::min(placed.lanes, row.lanes.size()); ++depth) {
-            if (is_visible(placed.lane(depth))) draw_lane(row.lanes[depth], placed.lane(depth));
+            if (is_visible(placed.lane(depth))) draw_lane(row, row.lanes[depth], placed.lane(depth));
         }
-        draw_curve(row.curve, placed.body.inset(0, 1));
+        draw_suspensions(placed);
+        draw_curve(row, placed.body.inset(0, 1));
         draw_messages(row.messages, placed.lane(0));
         draw_gaps(row.gaps, placed.body, row.key.kind == RowKind::gpu ? "zone" : "event");
     }
@@ -95,7 +109,27 @@ private:
         }
     }
 
-    void draw_lane(const std::vector<Bar>& bars, const Rect& lane) {
+    // A fiber's zones are veiled, and the row beneath says why.
+    void draw_suspensions(const PlacedRow& placed) const {
+        for (const TimeRange range : placed.row->suspended) {
+            if (!range.overlaps(axis_.range())) continue;
+            const Rect rect = placed.body.between(axis_.x(range.start), axis_.x(range.end));
+            if (!is_beneath_a_track(placed.row->key.kind)) {
+                canvas_.fill(rect, with_alpha(colors::panel, 165));
+            } else if (rect.width() >= px(76)) {
+                canvas_.text_centred(placed.lane(0).between(rect.left, rect.right), colors::dim_text, "suspended");
+            }
+        }
+    }
+
+    bool is_dimmed(const Row& row, const Bar& bar) const {
+        if (highlight_.lock && row.key.kind == RowKind::locks) {
+            return std::get<LockUse>(*row.activities[bar.activity]).lock != *highlight_.lock;
+        }
+        return highlight_.site != SiteId::none && bar.site != highlight_.site;
+    }
+
+    void draw_lane(const Row& row, const std::vector<Bar>& bars, const Rect& lane) {
         const TimeRange view = axis_.range();
         const float label_width = px(42);
         const float crowd_inset = px(2);
@@ -115,17 +149,23 @@ private:
                     rect.right -= 1;  // the space between neighbours costs less than an outline would
                 }
                 ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
-                if (highlighted_ != SiteId::none && bar->site != highlighted_) color = with_alpha(color, 50);
+                const bool dimmed = is_dimmed(row, *bar);
+                if (dimmed) color = with_alpha(color, 50);
+                if (bar->is_hollow && bar->count == 1) {
+                    batch.fill({rect.left, rect.top, rect.right, rect.top + crowd_inset}, color);
+                    batch.fill({rect.left, rect.bottom - crowd_inset, rect.right, rect.bottom}, color);
+                    color = with_alpha(color, dimmed ? 20 : 100);
+                }
                 batch.fill(rect, color);
                 if (rect.width() >= label_width && bar->count == 1) wide_.push_back({&*bar, rect, color});
             }
         }
         for (const WideBar& wide : wide_) {
-            draw_label(wide, lane);
+            draw_label(wide, lane, row.activities.empty() ? "running" : "not ended");
         }
     }
 
-    void draw_label(const WideBar& wide, const Rect& lane) const {
+    void draw_label(const WideBar& wide, const Rect& lane, const char* if_open) const {
         const Bar& bar = *wide.bar;
         Rect rect = wide.rect.between(std::max(wide.rect.left, lane.left) + px(4),
                                       std::min(wide.rect.right, lane.right) - px(2));
@@ -135,17 +175,19 @@ private:
         canvas_.text_left(rect, color, name, px(6));
         if (rect.width() < px(36)) return;
         const std::string length = bar.state == ZoneState::whole  ? format_time(bar.end - bar.start)
-                                   : bar.state == ZoneState::open ? "running"
+                                   : bar.state == ZoneState::open ? if_open
                                                                   : "cut off";
         if (canvas_.width_of(length) <= rect.width()) canvas_.text(rect, with_alpha(color, 185), length);
     }
 
     // A value holds until the next one.
-    void draw_curve(const PlotCurve& curve, const Rect& body) const {
+    void draw_curve(const Row& row, const Rect& body) const {
+        const PlotCurve& curve = row.curve;
+        const std::pair<double, double> scale = scale_of(row);
         // In halves, since the difference of two doubles can overflow.
-        const double span = curve.max / 2 - curve.min / 2;
+        const double span = scale.second / 2 - scale.first / 2;
         const auto y = [&](double value) {
-            const double share = span > 0 ? (value / 2 - curve.min / 2) / span : 0.5;
+            const double share = span > 0 ? (value / 2 - scale.first / 2) / span : 0.5;
             return body.bottom - 2 - static_cast<float>(static_cast<int>(share * (body.height() - 3)));
         };
         const auto step_of = [&](std::size_t index) {
@@ -177,7 +219,7 @@ private:
             const double value = curve.samples[index].last;
             // On the side of the line where there is room.
             const bool is_low = std::isfinite(value) && y(value) >= body.top + px(15);
-            const std::string text = format_value(value);
+            const std::string text = format_in_unit(value, row.unit);
             if (canvas_.width_of(text) > step.width()) continue;
             canvas_.text(is_low ? step.cut_top(px(15)) : step.cut_bottom(px(15)),
                          std::isfinite(value) ? colors::text : colors::problem, text);
@@ -203,19 +245,19 @@ private:
     const TrackData& data_;
     const TimeAxis& axis_;
     Rect area_;
-    SiteId highlighted_;
+    Highlight highlight_;
     std::vector<WideBar> wide_;
 };
 
 }  // namespace
 
 void draw_tracks(const Canvas& canvas, const TrackData& data, std::span<const PlacedRow> rows, const TimeAxis& axis,
-                 const Rect& area, SiteId highlighted) {
+                 const Rect& area, Highlight highlight) {
     if (rows.empty()) {
         canvas.small().text_centred(area, colors::dim_text, "No zones yet: put VISOR_ZONE(\"name\") in a scope");
         return;
     }
-    Painter painter(canvas, data, axis, area, highlighted);
+    Painter painter(canvas, data, axis, area, highlight);
     const Clip whole(canvas, area);
     for (const PlacedRow& row : rows) {
         if (painter.is_visible(row.rect)) painter.draw_name(row);

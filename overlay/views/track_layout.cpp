@@ -46,11 +46,26 @@ std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect&
     return places;
 }
 
+std::size_t ration_minor_rows(std::span<const PlacedRow> rows, float height, LaneLimit& limit) {
+    for (const PlacedRow& placed : rows) {
+        if (!placed.row->is_minor) height -= placed.rect.height();
+    }
+    limit.minor_rows = 0;
+    std::size_t left_out = 0;
+    for (const PlacedRow& placed : rows) {
+        if (!placed.row->is_minor) continue;
+        height -= placed.rect.height();
+        ++(height >= 0 ? limit.minor_rows : left_out);
+    }
+    return left_out;
+}
+
 void TrackLayout::note(const TrackData& data) {
     ++notes_;
     std::erase_if(depths_, [&](const auto& entry) { return notes_ - entry.second.noted_at > memory_; });
     for (const Row& row : data.rows) {
-        const std::size_t lanes = std::max<std::size_t>(row.lanes.size(), row.gaps.empty() ? 0 : 1);
+        const bool has_marks = !row.gaps.empty() || !row.curve.samples.empty();
+        const std::size_t lanes = std::max<std::size_t>(row.lanes.size(), has_marks ? 1 : 0);
         if (lanes > 0 && lanes >= depths_[row.key].lanes) depths_[row.key] = {lanes, notes_};
     }
 }
@@ -66,14 +81,21 @@ std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, const TrackData&
     std::vector<PlacedRow> rows;
     rows.reserve(data.rows.size());
     float top = area.top;
+    bool track_is_open = false;
     for (const Row& row : data.rows) {
         const auto depth = depths_.find(row.key);
-        if (depth == depths_.end() && row.key.kind == RowKind::thread && !keeps_idle_threads_) continue;
-        std::size_t lanes = depth == depths_.end() ? 1 : std::min(depth->second.lanes, limit.of(row));
+        const bool is_idle = depth == depths_.end();
+        const bool is_beneath = is_beneath_a_track(row.key.kind);
+        if (is_beneath && (is_idle || !track_is_open)) continue;
+        const bool is_left_out = is_idle && (row.key.kind == RowKind::thread || row.is_minor) && !keeps_idle_threads_;
+        if (!is_beneath) track_is_open = !is_left_out && !collapsed_.contains(row.key);
+        if (is_left_out || (row.is_minor && limit.minor_rows == 0)) continue;
+        if (row.is_minor) --limit.minor_rows;
+        std::size_t lanes = is_idle ? 1 : std::min(depth->second.lanes, limit.of(row));
         if (row.key.kind == RowKind::plot) lanes = plot_lanes;
         if (collapsed_.contains(row.key)) lanes = 1;
 
-        float body_top = top + padding;
+        float body_top = is_beneath ? top : top + padding;
         if (row.key.kind == RowKind::gpu) {
             const Rect header{area.left + px(4), body_top, area.right, body_top};
             body_top = place_header(canvas.small(), row, header).back().bottom + 1;

@@ -30,15 +30,20 @@ std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect&
 struct LaneLimit {
     std::size_t leading = SIZE_MAX;
     std::size_t others = SIZE_MAX;
+    std::size_t minor = SIZE_MAX;
+    std::size_t minor_rows = SIZE_MAX;  // later ones are left out
 
-    std::size_t of(const Row& row) const { return row.is_leading ? leading : others; }
+    std::size_t of(const Row& row) const { return row.is_minor ? minor : row.is_leading ? leading : others; }
 };
+
+// Sets `limit.minor_rows` to as many as fit in what the other rows leave of `height`. Returns how many do not.
+std::size_t ration_minor_rows(std::span<const PlacedRow> rows, float height, LaneLimit& limit);
 
 // Remembers how deep each row has been, so that rows do not jump as the view changes.
 class TrackLayout {
 public:
-    // A row keeps its depth for `memory` calls of note(). Threads that were idle for that long are
-    // left out, unless `keeps_idle_threads`.
+    // A row keeps its depth for `memory` calls of note(). One that was empty for that long is left out if
+    // it is beneath a track; so is a thread's or a minor one, unless `keeps_idle_threads`.
     TrackLayout(std::uint64_t memory, bool keeps_idle_threads)
         : memory_(memory), keeps_idle_threads_(keeps_idle_threads) {}
 
@@ -72,6 +77,9 @@ struct TrackHit {
     const Gap* gap = nullptr;
     const PlotSample* sample = nullptr;
     const MessageCluster* message = nullptr;
+
+    // Null unless the bar is an activity's.
+    ActivityPtr activity() const { return bar && !row->activities.empty() ? row->activities[bar->activity] : nullptr; }
 };
 
 TrackHit hit_test(std::span<const PlacedRow> rows, const TimeAxis& axis, ImVec2 point);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "overlay/views/activity_details.hpp"
 #include "overlay/views/canvas.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "worker/queries/zones.hpp"
@@ -78,11 +79,12 @@ TimeRange ZoneDetails::whole_story() const {
     return story;
 }
 
-ZoneLookup::ZoneLookup(QueryThread& thread) : query_(thread, load) {}
+ZoneLookup::ZoneLookup(QueryThread& thread) : query_(thread, load, Overtaken::cancelled) {}
 
-std::optional<ZoneDetails> ZoneLookup::load(const Question& question, const QueryContext& /*context*/) {
+std::optional<ZoneDetails> ZoneLookup::load(const Question& question, const QueryContext& context) {
     const Snapshot& snapshot = *question.snapshot;
-    const auto& [row, depth, time] = question.place;
+    const auto& [row, depth, time, activity] = question.place;
+    if (activity) return describe_activity(snapshot, *activity, context.stop);
     if (row.kind == RowKind::gpu) {
         const std::optional<GpuZone> zone = gpu_zone_at(snapshot, GpuContextId{row.id}, depth, time);
         return zone ? std::optional(describe(snapshot, GpuContextId{row.id}, *zone)) : std::nullopt;

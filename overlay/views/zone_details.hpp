@@ -1,4 +1,4 @@
-// All that is known of one zone, for its tooltip and for the panel.
+// All that is known of one zone or activity, for its tooltip and for the panel.
 #pragma once
 
 #include "overlay/views/inspection.hpp"

@@ -7,6 +7,7 @@ visor_add_tests(worker_tests
         file/writing_test.cpp
         history/history_test.cpp
         hitches/hitches_test.cpp
+        queries/intervals_test.cpp
         queries/records_test.cpp
         recording_test.cpp
         rig.cpp

@@ -20,6 +20,26 @@ std::vector<LockUse> lock_uses_in(const Snapshot& snapshot, TimeRange range, boo
     return uses;
 }
 
+std::vector<Blocking> waits_behind(const Snapshot& snapshot, const LockUse& hold, const std::stop_token& stop) {
+    const TimeRange held{hold.acquired, hold.end};
+    std::map<TrackId, Blocking> waiters;
+    const auto add = [&](const LockUse& use) {
+        if (use.lock != hold.lock || use.track == hold.track || (use.shared && hold.shared)) return;
+        const Time waited = held.within({use.start, use.acquired}).length();
+        if (waited <= 0) return;
+        Blocking& waiter = waiters[use.track];
+        waiter = {use.track, hold.track, hold.zone, waiter.waits + 1, Summary::wrapping_sum(waiter.waited, waited)};
+    };
+    visit_intervals<LockUse>(snapshot, {contended_locks}, held, add, stop);
+    std::vector<Blocking> list;
+    list.reserve(waiters.size());
+    for (const auto& [track, waiter] : waiters) {
+        list.push_back(waiter);
+    }
+    std::ranges::stable_sort(list, std::greater(), &Blocking::waited);
+    return list;
+}
+
 std::vector<LockStatistics> lock_statistics(const Snapshot& snapshot, TimeRange range, const std::stop_token& stop) {
     std::map<SiteId, LockStatistics> locks;
     std::map<std::tuple<SiteId, TrackId, TrackId, SiteId>, Blocking> blockings;
@@ -39,6 +59,7 @@ std::vector<LockStatistics> lock_statistics(const Snapshot& snapshot, TimeRange 
         if (wait.length() > lock.longest_wait) {
             lock.longest_wait = wait.length();
             lock.longest_wait_at = wait.start;
+            lock.longest_waiter = use;
         }
         Blocking& blocking = blockings[{use.site, use.track, use.blocker, use.blocker_zone}];
         blocking = {use.track, use.blocker, use.blocker_zone, blocking.waits + 1,

@@ -22,6 +22,9 @@ struct Blocking {
     Time waited = 0;
 };
 
+// For each other track, the parts of its waits for the same lock in which `hold` excluded it. Longest first.
+std::vector<Blocking> waits_behind(const Snapshot& snapshot, const LockUse& hold, const std::stop_token& stop = {});
+
 // Of all the locks that have one site.
 struct LockStatistics {
     SiteId site{};
@@ -34,6 +37,7 @@ struct LockStatistics {
     Time longest_wait = 0;
     Time longest_wait_at = 0;
     std::vector<Blocking> blockings;  // longest first
+    LockUse longest_waiter;
 };
 
 // Over the parts of waits and holds that lie in `range`. Longest waited first.

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "worker/queries/records.hpp"
+#include "worker/queries/site_list.hpp"
 
 namespace visor {
 
@@ -24,6 +25,32 @@ std::vector<Message> messages_in(const Snapshot& snapshot, TimeRange range, std:
         }
     }
     return {std::move_iterator(newest.begin()), std::move_iterator(newest.end())};
+}
+
+MessagePage search_messages(const Snapshot& snapshot, TimeRange range, const MessageFilter& filter,
+                            MessageCursor before, std::size_t limit, const std::stop_token& stop) {
+    MessagePage page;
+    std::map<MessageCursor, Message> newest;
+    std::uint64_t ordinal = 0;
+    const auto add = [&](Message& message) {
+        if (message.severity < filter.least || message.track != filter.track.value_or(message.track)) return;
+        if (!holds_text(message.text, filter.text)) return;
+        const MessageCursor place{message.time, ordinal++};
+        if (place >= before) {
+            ++page.newer;
+            return;
+        }
+        newest.emplace_hint(newest.end(), place, std::move(message));
+        if (newest.size() <= limit) return;
+        newest.erase(newest.begin());
+        ++page.older;
+    };
+    visit_records<Message>(snapshot, {BlockType::messages}, range, add, stop);
+    if (!newest.empty()) page.first = newest.begin()->first;
+    for (auto& [place, message] : newest) {
+        page.messages.push_back(std::move(message));
+    }
+    return page;
 }
 
 std::vector<MessageCluster> message_clusters(const Snapshot& snapshot, TimeRange range, Time resolution,

@@ -43,15 +43,15 @@ bool comes_before(const Snapshot& snapshot, SiteColumn column, const SiteStatist
 
 }  // namespace
 
+bool holds_text(std::string_view whole, std::string_view part) {
+    return part.empty() || !std::ranges::search(whole, part, {}, lower, lower).empty();
+}
+
 void filter_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, std::string_view text) {
     if (text.empty()) return;
-    const auto holds = [&](std::string_view in) {
-        const auto same = [](char a, char b) { return lower(a) == lower(b); };
-        return std::search(in.begin(), in.end(), text.begin(), text.end(), same) != in.end();
-    };
     std::erase_if(list, [&](const SiteStatistics& entry) {
         const Site& site = snapshot.site(entry.site);
-        return !holds(name_of(site)) && !holds(location_of(site).first);
+        return !holds_text(name_of(site), text) && !holds_text(location_of(site).first, text);
     });
 }
 

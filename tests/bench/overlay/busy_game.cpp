@@ -51,6 +51,31 @@ public:
         if (index % 62 == 61) recording_.seal();
     }
 
+    void play_activities(int frame) {
+        constexpr Time step = 8000;
+        for (Time start = frame * frame_length; start < (frame + 1) * frame_length; start += step) {
+            for (const TrackId track : tracks_) {
+                const Time lock = below(4);
+                const Time wait = below(10) == 0 ? 1 + below(step / 2) : 0;
+                const LockUse use{start,
+                                  start + wait,
+                                  start + wait + below(step / 2),
+                                  static_cast<std::uint64_t>(lock),
+                                  sites_[lock],
+                                  track,
+                                  sites_[8],
+                                  wait > 0 ? tracks_[0] : TrackId::none,
+                                  sites_[9],
+                                  lock == 0,
+                                  true,
+                                  wait > 0};
+                recording_.builder().add(use.contended ? contended_locks : quiet_locks, use);
+                recording_.builder().add(Flow{start, start + below(step / 2), start + step, raw(track), 0,
+                                              sites_[below(8)], tracks_[0], track});
+            }
+        }
+    }
+
 private:
     Time below(Time limit) { return static_cast<Time>(random_()) * limit >> 31; }
 
@@ -78,11 +103,12 @@ private:
 
 }  // namespace
 
-std::shared_ptr<SyntheticRecording> record_busy_game(int frames) {
+std::shared_ptr<SyntheticRecording> record_busy_game(int frames, bool with_activities) {
     // Large enough for a frozen view, which may hold half of it, to keep 100 million zones.
     auto recording = std::make_shared<SyntheticRecording>(std::size_t{2} << 30);
     Player player(*recording);
     for (int frame = 0; frame < frames; ++frame) {
+        if (with_activities) player.play_activities(frame);
         player.play_frame(frame);
     }
     recording->publish();

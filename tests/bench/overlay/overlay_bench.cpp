@@ -147,6 +147,8 @@ void run(const std::filesystem::path& pictures) {
     Subject live(gpu, large_history, VISOR_OVERLAY_TIMELINE);
     Subject small(gpu, small_history, VISOR_OVERLAY_HIDDEN);
     Subject large(gpu, large_history, VISOR_OVERLAY_HIDDEN);
+    Subject active(gpu, record_busy_game(300, true), VISOR_OVERLAY_HIDDEN);
+    active.inspect_all_history();
     small.inspect_all_history();
     large.inspect_all_history();
 
@@ -161,14 +163,17 @@ void run(const std::filesystem::path& pictures) {
             hud.measure_frame(step == 0 ? picture("hud") : "");
             live.measure_frame(step == 0 ? picture("live") : "");
             small.measure_frame("");
+            active.measure_frame(picture("activities"));
             large.measure_frame(picture("inspect"));
         }
         large.zoom_in();
+        if (step >= 3) active.zoom_in();
         if (step >= 4) small.zoom_in();
     }
 
     fmt::print("floor_ns {:.2f}\nhud_ns {:.0f}\n", median(floors), hud.cost());
-    fmt::print("timeline_ns {:.0f}\n", std::max({live.cost(), small.cost(), large.cost()}));
+    fmt::print("timeline_ns {:.0f}\n", std::max({live.cost(), small.cost(), large.cost(), active.cost()}));
+    fmt::print("timeline_activities_ns {:.0f}\nactivities_zoom_wait_ns {}\n", active.cost(), active.longest_wait());
     fmt::print("timeline_1m_ns {:.0f}\ntimeline_100m_ns {:.0f}\n", small.cost(), large.cost());
     fmt::print("timeline_live_ns {:.0f}\nlongest_zoom_wait_ns {}\n", live.cost(), large.longest_wait());
 }

@@ -21,7 +21,8 @@ Screen::~Screen() {
     if (!folder || !data_) return;
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
     try {
-        picture().save(std::filesystem::path(folder) / (test.name() + std::to_string(display.height) + ".png"));
+        picture().save(std::filesystem::path(folder) /
+                       (test.name() + picture_suffix + std::to_string(display.height) + ".png"));
     } catch (const std::exception& error) {
         ADD_FAILURE() << error.what();
     }

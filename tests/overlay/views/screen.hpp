@@ -46,6 +46,7 @@ public:
 
     Overlay overlay;
     Display display;
+    std::string picture_suffix;  // for a test that has several screens of one size
 
 private:
     void build();

@@ -429,6 +429,34 @@ TEST_F(Game, ShowsOneFrameImageAfterAnotherWithThreeFramesInFlight) {
     EXPECT_LE(driver_spy().allocations - own_allocations, 16);
 }
 
+TEST_F(Game, GetsTheValueThatTheUserGaveAParameter) {
+    const auto enemies = [] { return visor_parameter_int("enemies", 0, 0, 1000); };
+    ASSERT_EQ(enemies(), 0);
+    start(VISOR_OVERLAY_HIDDEN);
+    ASSERT_TRUE(wait_until([&] {
+        frame();
+        VisorFrameStats stats;
+        return visor_frame_stats(&stats, sizeof stats);
+    }));
+    tap(f7, VISOR_MODIFIER_SHIFT);
+    // The slider is somewhere in this column of the panel, and nothing else there minds a click.
+    float y = 350;
+    EXPECT_TRUE(wait_until([&] {
+        VISOR_INPUT_KEY(VISOR_KEY_LEFT_CTRL, true, VISOR_MODIFIER_CTRL);
+        tap(VISOR_KEY_A + 'P' - 'A', VISOR_MODIFIER_CTRL);
+        VISOR_INPUT_KEY(VISOR_KEY_LEFT_CTRL, false, 0);
+        y = y > 280 ? y - 10 : 350;
+        VISOR_INPUT_MOUSE_MOVE(400, y, 640, 360);
+        VISOR_INPUT_MOUSE_BUTTON(VISOR_MOUSE_LEFT, true);
+        VISOR_INPUT_MOUSE_BUTTON(VISOR_MOUSE_LEFT, false);
+        // ImGui takes one press or release in a frame.
+        for (int step = 0; step < 8; ++step) {
+            frame();
+        }
+        return enemies() > 0;
+    }));
+}
+
 TEST_F(Game, DrawsWhileOtherThreadsFeedInputAndRestartTheRecording) {
     visor_stay_dormant();
     VISOR_OVERLAY_SET_MODE(VISOR_OVERLAY_HUD);

@@ -1,0 +1,42 @@
+// The tabs of what holds for the whole recording. Each fills the rest of the current ImGui window.
+#pragma once
+
+#include "overlay/overlay.hpp"
+#include "overlay/views/table.hpp"
+#include "worker/model/facts.hpp"
+
+namespace visor {
+
+class ParametersTab {
+public:
+    explicit ParametersTab(QueryThread& thread);
+
+    void show(const SnapshotPtr& snapshot, std::vector<ParameterChange>& changes);
+
+private:
+    void put_control(const Parameter& parameter, std::vector<ParameterChange>& changes);
+
+    Query<SnapshotPtr, std::vector<Parameter>> query_;
+    // What the user has set, which a frozen snapshot cannot know. For a trigger, how often it was pressed.
+    std::map<std::string, std::int32_t> values_;
+};
+
+class InfoTab {
+public:
+    explicit InfoTab(QueryThread& thread);
+
+    void show(const SnapshotPtr& snapshot);
+
+private:
+    // Both are fit to show.
+    struct Answer {
+        std::vector<HostFact> facts;
+        std::vector<HostFact> tags;
+    };
+
+    static Answer load(const SnapshotPtr& snapshot, const QueryContext& context);
+
+    Query<SnapshotPtr, Answer> query_;
+};
+
+}  // namespace visor
