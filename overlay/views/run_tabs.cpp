@@ -95,14 +95,14 @@ void go_to_bookmark(const Bookmark& bookmark, Inspection& inspection) {
     inspection.jump = {FrameJump::To::around, bookmark.time};
 }
 
-RunTabs::Budgets RunTabs::load_budgets(const Question& question, const QueryContext& context) {
+RunTabs::Budgets RunTabs::load_budgets(const RangeQuestion& question, const QueryContext& context) {
     const Snapshot& snapshot = *question.snapshot;
     std::vector<Frame> frames = frames_in(snapshot, leading_frame_set(snapshot), question.range);
     std::erase_if(frames, [&](const Frame& frame) { return !question.range.contains(range_of(frame)); });
     return {budget_states(snapshot, frames, context.stop), frames.size()};
 }
 
-std::vector<ThreadState> RunTabs::load_states(const Question& question, const QueryContext& /*context*/) {
+std::vector<ThreadState> RunTabs::load_states(const RangeQuestion& question, const QueryContext& /*context*/) {
     return thread_states(*question.snapshot, question.range.end);
 }
 
@@ -142,7 +142,7 @@ void RunTabs::show_incident(Inspection& inspection) {
     ImGui::SameLine();
     put_wrapped_text("At " + format_moment(incident.end, millisecond) + ": " + incident_line(snapshot, incident),
                      colors::problem);
-    const Question question{inspection.snapshot, {incident.end, incident.end}};
+    const RangeQuestion question{inspection.snapshot, {incident.end, incident.end}};
     if (!snapshot.knows(question.range))
         return put_wrapped_text("What the threads were in is evicted.", colors::dim_text);
 
@@ -161,8 +161,8 @@ void RunTabs::show_incident(Inspection& inspection) {
     ImGui::EndTable();
 }
 
-void RunTabs::show_budgets(Inspection& inspection) {
-    const Question question{inspection.snapshot, inspection.scope.range.value_or(inspection.snapshot->range)};
+void RunTabs::show_budgets(Inspection& inspection, ScopeLine& scope) {
+    const RangeQuestion question{inspection.snapshot, inspection.scope.range.value_or(inspection.snapshot->range)};
     budgets_.receive();
     budgets_.ask(question);
     const Budgets* budgets = budgets_.answer_to(question);
@@ -170,12 +170,7 @@ void RunTabs::show_budgets(Inspection& inspection) {
         return put_wrapped_text("No budgets. VISOR_ZONE_BUDGET(\"name\", ms) limits what a zone may take in a frame.",
                                 colors::dim_text);
     }
-    ImGui::AlignTextToFramePadding();
-    put_text(describe_scope(*inspection.snapshot, inspection.scope));
-    if (inspection.scope.range) {
-        ImGui::SameLine();
-        if (ImGui::Button("Use all history")) inspection.scope = {};
-    }
+    scope.show(inspection);
     if (!budgets) return;
     if (budgets->frames == 0)
         return put_wrapped_text("No whole frame with its detail lies in this range.", colors::dim_text);
@@ -201,7 +196,7 @@ bool RunTabs::begin_tab(Tab tab, const std::string& title) {
     return ImGui::BeginTabItem(title.c_str(), nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0);
 }
 
-void RunTabs::show(Inspection& inspection) {
+void RunTabs::show(Inspection& inspection, ScopeLine& scope) {
     const Landmarks& landmarks = *landmarks_;
     hitches_.follow(landmarks, inspection);
     shows_hitches_ = begin_tab(Tab::hitches, counted("Hitches", landmarks.hitches.size()));
@@ -214,7 +209,7 @@ void RunTabs::show(Inspection& inspection) {
         ImGui::EndTabItem();
     }
     if (begin_tab(Tab::budgets, "Budgets")) {
-        show_budgets(inspection);
+        show_budgets(inspection, scope);
         ImGui::EndTabItem();
     }
     if (begin_tab(Tab::bookmarks, counted("Bookmarks", landmarks.bookmarks.size()))) {

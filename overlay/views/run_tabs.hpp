@@ -2,6 +2,7 @@
 #pragma once
 
 #include "overlay/views/hitch_list.hpp"
+#include "overlay/views/scope_line.hpp"
 #include "overlay/views/time_axis.hpp"
 #include "worker/queries/budgets.hpp"
 #include "worker/queries/thread_states.hpp"
@@ -22,34 +23,28 @@ public:
     void go_to_incident(std::size_t index, Inspection& inspection);
 
     // In the current ImGui tab bar.
-    void show(Inspection& inspection);
+    void show(Inspection& inspection, ScopeLine& scope);
     // Whether the hitches are in front. They can use all of the panel's width.
     bool shows_hitches() const { return shows_hitches_; }
 
 private:
     enum class Tab : std::uint8_t { hitches, incident, budgets, bookmarks };
-    struct Question {
-        SnapshotPtr snapshot;
-        TimeRange range;
-
-        bool operator==(const Question&) const = default;
-    };
     struct Budgets {
         std::vector<BudgetState> states;
         std::size_t frames = 0;
     };
 
-    static Budgets load_budgets(const Question& question, const QueryContext& context);
-    static std::vector<ThreadState> load_states(const Question& question, const QueryContext& context);
+    static Budgets load_budgets(const RangeQuestion& question, const QueryContext& context);
+    static std::vector<ThreadState> load_states(const RangeQuestion& question, const QueryContext& context);
 
     bool begin_tab(Tab tab, const std::string& title);
     void show_incident(Inspection& inspection);
-    void show_budgets(Inspection& inspection);
+    void show_budgets(Inspection& inspection, ScopeLine& scope);
 
     std::shared_ptr<const Landmarks> landmarks_;
     HitchList hitches_;
-    Query<Question, Budgets> budgets_;
-    Query<Question, std::vector<ThreadState>> states_;
+    Query<RangeQuestion, Budgets> budgets_;
+    Query<RangeQuestion, std::vector<ThreadState>> states_;
     std::size_t incident_ = SIZE_MAX;  // past the end means the latest
     std::optional<Tab> wanted_;
     bool shows_hitches_ = false;

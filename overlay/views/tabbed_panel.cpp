@@ -67,7 +67,7 @@ void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected,
     };
     tab(Tab::cpu, "CPU zones", [&] { show_statistics(cpu_, inspection); });
     tab(Tab::gpu, "GPU zones", [&] { show_statistics(gpu_, inspection); });
-    run_.show(inspection);
+    run_.show(inspection, scope_);
     tab(Tab::locks, "Locks", [&] {
         scope_.show(inspection);
         locks_.show(inspection);
