@@ -22,7 +22,6 @@ bool outside_arena(Vec2 point) {
 
 Game::Game(Milliseconds hitch_length) : hitch_length_(hitch_length) {
     VISOR_ZONE("Start game");
-    VISOR_TAG("build", "sample " SAMPLE_VERSION);
     VISOR_ZONE_BUDGET("Update", 6);
     VISOR_ZONE_BUDGET("Build scene", 8);
     begin_sector();

@@ -57,6 +57,7 @@ void play(const Options& options) {
 
 int main(int argc, char** argv) try {
     VISOR_THREAD_NAME("Main");
+    VISOR_TAG("renderer", "Vulkan");
     VISOR_ON_SAVED(sample::capture_saved, nullptr);
     sample::play(sample::parse_options(argc, argv));
     return 0;

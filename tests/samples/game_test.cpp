@@ -38,6 +38,17 @@ TEST(SampleGame, AKeySwitchesOffOneCategoryOfZones) {
     EXPECT_TRUE(zones_named(*recording, "Steer drone").empty());
 }
 
+TEST(SampleGame, BuiltWithoutVisorItPlaysItsHitchesAndRecordsNothing) {
+    const Desktop desktop(320, 180);
+    const ScratchFolder folder;
+    const Outcome outcome =
+        run({built("tests/bin/sample_without_visor"), "--width", "320", "--height", "180", "--frames", "6", "--hitch",
+             "lock,job,allocations,gpu", "--hitch-every", "1", "--hitch-length", "1"},
+            desktop.variables({"VISOR_OUTPUT=" + folder / "run.visor"}));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
 TEST(SampleGame, ABadFlagIsWrongUsage) {
     const Outcome outcome = run({built("bin/visor-sample"), "--frames", "0"});
     EXPECT_EQ(outcome.status, 2);
