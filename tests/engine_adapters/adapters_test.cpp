@@ -217,23 +217,6 @@ TYPED_TEST(Adapter, AHotkeyActsOncePerPressAndNotWithoutTheFocus) {
     EXPECT_THAT(seen, ElementsAre("a down", "a up", "b down", "b up"));
 }
 
-TEST(GlfwAdapter, TheCameraDoesNotJumpAfterInspection) {
-    const UndrawnOverlay overlay;
-    Player<GlfwGame> player;
-    GLFWwindow* window = player.game->window;
-    player.game->lock_mouse();
-    player.game->poll();
-    glfwSetCursorPos(window, 5000, -700);
-    for (const bool inspecting : {true, false}) {
-        VISOR_OVERLAY_SET_INSPECTING(inspecting);
-        VISOR_GLFW_UPDATE(window);
-        EXPECT_EQ(player.game->mouse_locked(), !inspecting);
-    }
-    std::array<double, 2> position{};
-    glfwGetCursorPos(window, &position[0], &position[1]);
-    EXPECT_THAT(position, ElementsAre(5000, -700));
-}
-
 TEST(SdlAdapter, AGamepadAloneInspectsAndTheGameIsLeftWithNoButtonDown) {
     static_assert(int{VISOR_GAMEPAD_RIGHT} == SDL_GAMEPAD_BUTTON_DPAD_RIGHT);
     const UndrawnOverlay overlay;
@@ -264,6 +247,23 @@ TEST(SdlAdapter, AGamepadAloneInspectsAndTheGameIsLeftWithNoButtonDown) {
     SDL_DetachVirtualJoystick(id);
     ASSERT_TRUE(player.play_until_seen("back up"));
     EXPECT_THAT(seen, ElementsAre("y down", "y up", "back down", "back up"));
+}
+
+TEST(GlfwAdapter, TheCameraDoesNotJumpAfterInspection) {
+    const UndrawnOverlay overlay;
+    Player<GlfwGame> player;
+    GLFWwindow* window = player.game->window;
+    player.game->lock_mouse();
+    player.game->poll();
+    glfwSetCursorPos(window, 5000, -700);
+    for (const bool inspecting : {true, false}) {
+        VISOR_OVERLAY_SET_INSPECTING(inspecting);
+        VISOR_GLFW_UPDATE(window);
+        EXPECT_EQ(player.game->mouse_locked(), !inspecting);
+    }
+    std::array<double, 2> position{};
+    glfwGetCursorPos(window, &position[0], &position[1]);
+    EXPECT_THAT(position, ElementsAre(5000, -700));
 }
 
 TEST(GlfwAdapter, HidesTheGamepadButtonsThatVisorTookAndHeedsNoneWithoutTheFocus) {

@@ -28,7 +28,7 @@ protected:
     }
 
     // Plays a frame that is `stall` too long, and explains it as the collector would. Returns its range.
-    TimeRange hitch(Time stall, std::optional<Cause> first = {}) {
+    TimeRange hitch(Time stall, const std::optional<Cause>& first = {}) {
         game->hitch(stall);
         const Frame frame = latest_frames(*game->publish(), main_frames, 1).back();
         const Cause load{

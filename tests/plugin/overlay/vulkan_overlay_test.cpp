@@ -53,6 +53,7 @@ protected:
     }
 
     void TearDown() override {
+        VISOR_OVERLAY_SET_SCALE(0);
         swapchain.reset();
         VISOR_VULKAN_OVERLAY_DESTROY(overlay);
         EXPECT_EQ(driver_spy().waits, 0);
