@@ -134,6 +134,7 @@ private:
         const float label_width = px(42);
         const float crowd_inset = px(2);
         const float idle_inset = std::floor(lane.height() / 2) - crowd_inset - px(1);
+        const bool may_dim = highlight_.lock || highlight_.site != SiteId::none;
         wide_.clear();
         {
             RectBatch batch(canvas_);
@@ -149,7 +150,7 @@ private:
                     rect.right -= 1;  // the space between neighbours costs less than an outline would
                 }
                 ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
-                const bool dimmed = is_dimmed(row, *bar);
+                const bool dimmed = may_dim && is_dimmed(row, *bar);
                 if (dimmed) color = with_alpha(color, 50);
                 if (bar->is_hollow && bar->count == 1) {
                     batch.fill({rect.left, rect.top, rect.right, rect.top + crowd_inset}, color);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "client/log.hpp"
@@ -10,7 +11,7 @@ namespace visor {
 
 std::string format_time(Time length) {
     if (length < 0) return "-" + format_time(-length);
-    if (length < 1000) return fmt::format("{} ns", length);
+    if (length < 1000) return fmt::format(FMT_COMPILE("{} ns"), length);
     // In integers, since dozens of times are written on every frame.
     int exponent = 0;
     Time divisor = 1;
@@ -19,9 +20,9 @@ std::string format_time(Time length) {
     }
     const Time digits = (length + divisor / 2) / divisor;
     const char* unit = exponent <= 3 ? "µs" : exponent <= 6 ? "ms" : "s";
-    if (exponent % 3 == 1) return fmt::format("{}.{:02} {}", digits / 100, digits % 100, unit);
-    if (exponent % 3 == 2) return fmt::format("{}.{} {}", digits / 10, digits % 10, unit);
-    return fmt::format("{} {}", digits, unit);
+    if (exponent % 3 == 1) return fmt::format(FMT_COMPILE("{}.{:02} {}"), digits / 100, digits % 100, unit);
+    if (exponent % 3 == 2) return fmt::format(FMT_COMPILE("{}.{} {}"), digits / 10, digits % 10, unit);
+    return fmt::format(FMT_COMPILE("{} {}"), digits, unit);
 }
 
 std::string format_moment(Time time, Time precision) {

@@ -170,6 +170,13 @@ TEST_F(Activities, HoverOnALockDimsAllButItsOtherUses) {
     EXPECT_LT(pixels(colors::lock_wait), waits / 10);
 }
 
+TEST_F(Activities, FoldingAThreadHidesTheRowsBeneathItAndNoOthers) {
+    add_locks();
+    inspect();
+    screen.click("main");
+    EXPECT_THAT(screen.text(), AllOf(Not(HasSubstr("wait for queue")), HasSubstr("locks queue 4.00 ms")));
+}
+
 TEST_F(Activities, WaitThatHasNotEndedIsShownAsSuch) {
     list<LockUse>({{at(2),
                     game->now,
@@ -242,7 +249,7 @@ TEST_F(Activities, PlotsAreWrittenAndScaledByTheirUnit) {
     const Area line = screen.picture().crop({900, static_cast<int>(name.min.y) - 2, 1, 36}).bounds([](Pixel pixel) {
         return pixel.near(pixel_of(colors::plot));
     });
-    EXPECT_NEAR(line.y, 36 * 3 / 4, 3);
+    EXPECT_NEAR(line.y, 36 * 0.75, 3);
     screen.move({900, name.centre().y});
     EXPECT_THAT(screen.text(), HasSubstr("CPU load: game: 25%"));
 }
