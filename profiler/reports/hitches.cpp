@@ -23,6 +23,8 @@ std::string incident_text(const Snapshot& capture, const IncidentReport& report)
             text += fmt::format(" ({}{}for {})", location, location.empty() ? "" : ", ",
                                 format_time(report.incident.end - innermost.start));
         }
+        const bool runs = std::ranges::count(report.threads, state.track, &ThreadState::fiber) > 0;
+        if (capture.track(state.track).is_fiber && !runs) text += "\n        is suspended";
         for (const std::string& remark : state_remarks(capture, state)) {
             text += "\n        " + remark;
         }

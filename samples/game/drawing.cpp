@@ -40,7 +40,9 @@ void Game::draw_player() {
         sprites.push_back({position, {radius, 0}, radius, Shape::ring, 0x80C0FF, (7 - radius) * 0.5f});
     }
     draw_number(sprites, score_, arena - Vec2{1.4f, 1.9f}, 1.5f);
-    progress_.read([&](int best_score) { draw_number(sprites, best_score, arena - Vec2{1.4f, 3}, 0.4f); });
+    progress_.read([&](int best_score) {
+        draw_number(sprites, std::max(best_score, score_), arena - Vec2{1.4f, 3}, 0.4f);
+    });
     const Vec2 bar = arena - Vec2{1.04f, 0.85f};
     sprites.push_back(line(bar, bar - Vec2{3.36f * shield_, 0}, 0.1f, 0x40A0FF, 2));
 }

@@ -159,7 +159,7 @@ void Game::direct_waves() {
         [[maybe_unused]] const char* const flock = flocks[wave_ % flocks.size()].name;
         VISOR_FRAME_NAMED("Waves");
         VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "Wave %u: the %s flock attacks", wave_, flock);
-        VISOR_SECTION("Waves", flock);
+        VISOR_SECTION("Attackers", flock);
         VISOR_ZONE("Direct wave");
         for (const float end = time_ + 5; time_ < end;) {
             script_.yield();

@@ -329,6 +329,12 @@ Stall at 0.100 s: no frame has ended for 10.0 ms
                      "holds_locks": ["world"], "runs_job": "paths", "runs_fiber": null}]})");
 }
 
+TEST_F(Playtest, AFiberThatNoThreadRunsIsSaidToBeSuspended) {
+    builder.add_track({.id = TrackId{4}, .name = "cutscene", .is_fiber = true}, 0).begin(update, 70 * ms);
+    get_stuck({Incident::Kind::stall, 90 * ms, 100 * ms, main});
+    EXPECT_THAT(report("hitches").out, HasSubstr("cutscene: update (game.cpp:1, for 30.0 ms)\n        is suspended\n"));
+}
+
 TEST_F(Playtest, ACrashNamesItsSignalAndPutsItsThreadFirst) {
     get_stuck({Incident::Kind::crash, 100 * ms, 100 * ms, loader, 11, "SIGSEGV", 16});
     const std::string line = "Crash at 0.100 s: SIGSEGV (signal 11) at address 0x10, on loader";

@@ -53,11 +53,23 @@ std::vector<Frame> choose_typical(const Snapshot& snapshot, std::vector<FrameCos
     return frames;
 }
 
+bool waited(const Snapshot& snapshot, const std::vector<Cause>& on_cpu) {
+    return !on_cpu.empty() && snapshot.site(on_cpu.front().site).waiting;
+}
+
+// Of a frame and those that may still have been in flight during it.
+FrameCost heaviest_on_gpu(const FrameCost& cost, const std::vector<FrameCost>& before) {
+    FrameCost heaviest = cost;
+    for (const FrameCost& earlier : before) {
+        if (earlier.frame.number + neighbours >= cost.frame.number && earlier.gpu > heaviest.gpu) heaviest = earlier;
+    }
+    return heaviest;
+}
+
 // Slow work on the GPU soon makes a frame wait, which is then not the thing to report. Where the game
 // has not marked that wait, the GPU's excess must account for nearly all of the frame's.
 bool is_gpus_fault(const Snapshot& snapshot, Time gpu_excess, Time excess, const std::vector<Cause>& on_cpu) {
-    const bool waited = !on_cpu.empty() && snapshot.site(on_cpu.front().site).waiting;
-    return gpu_excess >= (waited ? excess / 3 : excess / 5 * 4);
+    return gpu_excess >= (waited(snapshot, on_cpu) ? excess / 3 : excess / 5 * 4);
 }
 
 }  // namespace
@@ -113,16 +125,24 @@ Hitch HitchFinder::describe(const Snapshot& snapshot, const Run& run, bool expla
     if (explained && run.worst) {
         on_cpu = cpu_causes(snapshot, run.worst->frame, choose_typical(snapshot, run.before, run.typical, length_of));
     }
-    if (explained && run.worst_on_gpu) {
-        on_gpu = gpu_causes(snapshot, run.worst_on_gpu->frame,
+    const FrameCost slowest = run.worst.value_or(FrameCost());
+    const Time excess = length_of(slowest) - run.typical;
+    std::optional<FrameCost> worst_on_gpu = run.worst_on_gpu;
+    // GPU work need not be a hitch itself to make a frame miss a refresh.
+    if (!worst_on_gpu && run.typical_on_gpu > 0 && excess > least_excess && waited(snapshot, on_cpu)) {
+        const FrameCost heaviest = heaviest_on_gpu(slowest, run.before);
+        if (is_gpus_fault(snapshot, gpu_time_of(heaviest) - run.typical_on_gpu, excess, on_cpu))
+            worst_on_gpu = heaviest;
+    }
+    if (explained && worst_on_gpu) {
+        on_gpu = gpu_causes(snapshot, worst_on_gpu->frame,
                             choose_typical(snapshot, run.before, run.typical_on_gpu, gpu_time_of));
     }
-    const FrameCost slowest = run.worst.value_or(FrameCost());
-    const FrameCost slowest_on_gpu = run.worst_on_gpu.value_or(FrameCost());
+    const FrameCost slowest_on_gpu = worst_on_gpu.value_or(FrameCost());
     Hitch hitch{.slow_frames = run.slow_frames, .requested = run.requested};
     hitch.on_gpu =
-        !run.worst || (run.worst_on_gpu && is_gpus_fault(snapshot, gpu_time_of(slowest_on_gpu) - run.typical_on_gpu,
-                                                         length_of(slowest) - run.typical, on_cpu));
+        !run.worst ||
+        (worst_on_gpu && is_gpus_fault(snapshot, gpu_time_of(slowest_on_gpu) - run.typical_on_gpu, excess, on_cpu));
     const Frame& frame = (hitch.on_gpu ? slowest_on_gpu : slowest).frame;
     hitch.start = frame.start;
     hitch.end = frame.end;

@@ -276,6 +276,22 @@ TEST_F(Hitches, ASlowGpuPassIsNamedRatherThanTheWaitForItTwoFramesLater) {
     EXPECT_THAT(findings[0].hitch->causes, Contains(Field(&Cause::site, join)));
 }
 
+TEST_F(Hitches, AMissedRefreshIsPutOnTheGpuOnlyIfItsWorkGrew) {
+    const SiteId blur = rig.site("blur");
+    rig.collect();
+    rig.builder.set_gpu_context({gpu, "graphics"});
+    for (int count = 0; count < 150; ++count) {
+        frame([&](Time start) {
+            gpu_work(start, blur, start, start + (count == 130 ? 19 : 12) * ms);
+            return wait(start, start + (count == 131 || count == 140 ? 29 : 13) * ms);
+        });
+        // The change from the short frames before is no part of this.
+        if (count == 120) finder->examine(*rig.live(), true);
+    }
+    EXPECT_THAT(lines(),
+                ElementsAre("19.0 ms on the GPU: blur +7.00 ms, graphics", "32.0 ms: waiting in join +16.0 ms, main"));
+}
+
 TEST_F(Hitches, LostEventsAreNotPutOnTheZoneAroundThem) {
     frame([&](Time start) {
         rig.zone(main, load, start, start + 30 * ms);
