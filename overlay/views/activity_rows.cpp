@@ -53,9 +53,11 @@ ActivityRows::ActivityRows(const Snapshot& snapshot, TimeRange range, Time resol
       stop_(std::move(stop)),
       data_(data),
       has_quiet_locks_(is_cheap(quiet_locks, range)) {
-    if (affords(contended_locks)) locks_ = lock_lanes(snapshot, range, resolution, !has_quiet_locks_, stop_);
+    // These can fill a lane beneath every thread, so they merge sooner, to halve the rectangles.
+    const Time coarse = 2 * resolution;
+    if (affords(contended_locks)) locks_ = lock_lanes(snapshot, range, coarse, !has_quiet_locks_, stop_);
     if (affords({BlockType::flows})) {
-        JobLanes jobs = job_lanes(snapshot, range, resolution, stop_);
+        JobLanes jobs = job_lanes(snapshot, range, coarse, stop_);
         jobs_ = std::move(jobs.runs);
         data_.arrows = std::move(jobs.dequeued);
     }
