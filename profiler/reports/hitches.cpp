@@ -57,8 +57,8 @@ std::optional<IncidentReport> report_incident(const Snapshot& capture) {
     const std::vector<Incident> incidents = list_of<Incident>(capture);
     if (incidents.empty()) return std::nullopt;
     IncidentReport report{incidents.back(), thread_states(capture, incidents.back().end)};
-    std::ranges::stable_partition(report.threads,
-                                  [&](const ThreadState& state) { return state.track == report.incident.track; });
+    std::stable_partition(report.threads.begin(), report.threads.end(),
+                          [&](const ThreadState& state) { return state.track == report.incident.track; });
     return report;
 }
 

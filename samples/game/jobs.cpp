@@ -31,7 +31,7 @@ void Jobs::serve(const std::stop_token& stop, [[maybe_unused]] int number) {
     VISOR_THREAD_NAME(("Worker " + std::to_string(number)).c_str());
     Lock lock(mutex_);
     while (queued_.wait(lock, stop, [this] { return !frame_queue_.empty() || !background_queue_.empty(); })) {
-        run_first(frame_queue_.empty() ? background_queue_ : frame_queue_, lock);
+        run_one(frame_queue_.empty() ? background_queue_ : frame_queue_, lock, false);
     }
 }
 
@@ -50,14 +50,14 @@ void Jobs::wait() {
 
 void Jobs::finish() {
     for (Lock lock(mutex_); !frame_queue_.empty();) {
-        run_first(frame_queue_, lock);
+        run_one(frame_queue_, lock, true);
     }
     wait();
 }
 
-void Jobs::run_first(std::deque<Job>& queue, Lock& lock) {
-    const Job job = std::move(queue.front());
-    queue.pop_front();
+void Jobs::run_one(std::deque<Job>& queue, Lock& lock, bool newest) {
+    const Job job = std::move(newest ? queue.back() : queue.front());
+    newest ? queue.pop_back() : queue.pop_front();
     lock.unlock();
     job.run();
     lock.lock();

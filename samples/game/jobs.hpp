@@ -22,7 +22,7 @@ public:
     void add_background(std::string name, std::function<void()> work);
     // Returns when all the frame's jobs have run.
     void wait();
-    // The same, but helps with them first.
+    // The same, but first helps with the newest, while the workers start on the oldest.
     void finish();
 
 private:
@@ -37,7 +37,7 @@ private:
     };
 
     void serve(const std::stop_token& stop, int number);
-    void run_first(std::deque<Job>& queue, Lock& lock);
+    void run_one(std::deque<Job>& queue, Lock& lock, bool newest);
 
     VISOR_LOCKABLE(std::mutex, mutex_, "Job queue");
     std::condition_variable_any queued_;
