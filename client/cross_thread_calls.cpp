@@ -61,15 +61,15 @@ void visor_lock_releasing(const volatile void* lock) {
     record_lock(thread_writer(), LockEvent::Kind::releasing, nullptr, lock, false);
 }
 
-void visor_alloc(VisorSite* pool, uintptr_t address, size_t size) {
+void visor_memory_alloc(VisorSite* pool, uintptr_t address, size_t size) {
     if (address != 0) record_allocation(AllocationEvent::Kind::alloc, pool, address, size);
 }
 
-void visor_free(VisorSite* pool, uintptr_t address) {
+void visor_memory_free(VisorSite* pool, uintptr_t address) {
     if (address != 0) record_allocation(AllocationEvent::Kind::free, pool, address, 0);
 }
 
-void visor_discard(VisorSite* pool) {
+void visor_memory_discard(VisorSite* pool) {
     record_allocation(AllocationEvent::Kind::discard, pool, 0, 0);
 }
 
@@ -114,6 +114,10 @@ void visor_flow_end(uint64_t job) {
     record_flow(thread_writer(), FlowEvent::Kind::end, job);
 }
 
-void visor_flow_await(uint64_t job_or_group) {
-    record_flow(unpaused_writer(), FlowEvent::Kind::await, job_or_group);
+void visor_flow_await_job(uint64_t job) {
+    record_flow(unpaused_writer(), FlowEvent::Kind::await_job, job);
+}
+
+void visor_flow_await_group(uint64_t group) {
+    record_flow(unpaused_writer(), FlowEvent::Kind::await_group, group);
 }

@@ -150,7 +150,7 @@ struct SectionEvent {
 
 struct FlowEvent {
     static constexpr EventType type = EventType::flow;
-    enum class Kind : std::uint32_t { submit, begin, end, await };
+    enum class Kind : std::uint32_t { submit, begin, end, await_job, await_group };
     std::uint64_t id;
     Kind kind;
     SiteId site;

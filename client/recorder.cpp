@@ -76,6 +76,15 @@ Unrecorded::~Unrecorded() {
     errno = errno_;
 }
 
+RunningGameCode::RunningGameCode() {
+    --thread.unrecorded;
+}
+
+RunningGameCode::~RunningGameCode() {
+    ++thread.unrecorded;
+    visor_writer_v1 = &no_writer;
+}
+
 void set_first_use(void (*start)()) {
     first_use = start;
 }

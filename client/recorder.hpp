@@ -81,6 +81,15 @@ inline SiteId intern(VisorSite& site) {
     return known != 0 ? site_of(known) : detail::add_site(site);
 }
 
+// While one exists, a thread of Visor's is recorded as the game's are, since it runs the game's code.
+class RunningGameCode {
+public:
+    RunningGameCode();
+    ~RunningGameCode();
+    RunningGameCode(const RunningGameCode&) = delete;
+    RunningGameCode& operator=(const RunningGameCode&) = delete;
+};
+
 // While one exists, the calling thread records nothing. Hold it around Visor's locks: the game's
 // allocator may have zones, which would come back for the same lock. It also preserves errno.
 class Unrecorded {

@@ -1,6 +1,7 @@
 #include "client/writer.hpp"
 
 #include <functional>
+#include <utility>
 
 namespace visor {
 namespace {
@@ -34,6 +35,7 @@ bool Writer::renew() {
     if (live % 2 == 0) return false;
     generation_ = live;
     loss_ = {};
+    held_marks_ = 0;
     loss_events_.store(0, std::memory_order_relaxed);
     interrupt();
     return true;
@@ -43,7 +45,10 @@ void Writer::put_zone_slowly(std::uint32_t code, Ticks ticks) {
     if (make_room(1, ticks)) {
         *cursor = raw(ticks) << code_bits | code;
         __atomic_store_n(&cursor, cursor + 1, __ATOMIC_RELEASE);
-    } else if ((code & end_bit) == 0) {
+        return;
+    }
+    count_drop(ticks);
+    if ((code & end_bit) == 0) {
         ++loss_.opened;
     } else if (loss_.opened > 0) {
         --loss_.opened;
@@ -54,10 +59,11 @@ void Writer::put_zone_slowly(std::uint32_t code, Ticks ticks) {
 
 bool Writer::make_room(std::size_t words, Ticks ticks) {
     // A loss ends only with a new chunk: small events that still fit would split it into many.
-    if (loss_.events > 0 || static_cast<std::size_t>(end_of(chunk_) - cursor) < words + preamble_words) {
+    if (loss_.events > 0 || held_marks_ > 0 ||
+        static_cast<std::size_t>(end_of(chunk_) - cursor) < words + preamble_words) {
         Chunk* const next = pool_.take();
         if (next == nullptr) {
-            count_drop(ticks);
+            limit = cursor;
             return false;
         }
         chunk_->end = cursor;
@@ -67,6 +73,9 @@ bool Writer::make_room(std::size_t words, Ticks ticks) {
     }
     limit = end_of(chunk_);
     if (raw(ticks) >= __atomic_load_n(&deadline, __ATOMIC_RELAXED)) set_time_base(ticks);
+    for (const auto& [mark, marked_at] : std::span(marks_).first(std::exchange(held_marks_, 0))) {
+        append(mark, marked_at);
+    }
     if (loss_.events > 0) {
         loss_.fiber = fiber_;
         loss_events_.store(0, std::memory_order_relaxed);
@@ -84,7 +93,6 @@ void Writer::count_drop(Ticks ticks) {
         loss_start_.store(ticks, std::memory_order_relaxed);
     }
     loss_events_.store(loss_.events, std::memory_order_release);
-    limit = cursor;
 }
 
 void Writer::set_time_base(Ticks ticks) {

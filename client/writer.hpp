@@ -46,6 +46,12 @@ public:
     bool put(const Event& event, Ticks ticks, std::string_view text = "") {
         if constexpr (type_of<Event> == EventType::fiber) fiber_ = event.fiber;
         if constexpr (type_of<Event> == EventType::thread_name) name_size_ = text.copy(name_.data(), name_.size());
+        if constexpr (type_of<Event> == EventType::frame) {
+            if (held_marks_ < marks_.size() && !make_room(1 + words_for(sizeof event), ticks)) {
+                marks_[held_marks_++] = {event, ticks};
+                return true;
+            }
+        }
         if (!reserve(type_of<Event>, size_of<Event> + text.size(), ticks)) return false;
         append(event, ticks, text);
         return true;
@@ -98,6 +104,7 @@ private:
             return true;
         }
         if (make_room(words, ticks)) return true;
+        count_drop(ticks);
         loss_.types |= bit_of(type);
         return false;
     }
@@ -129,6 +136,9 @@ private:
     LossEvent loss_{};
     std::atomic<Ticks> loss_start_{};
     std::atomic<std::uint64_t> loss_events_{0};
+    // The frame that overflows the pool is the one that the user will ask about, so its marks wait for room.
+    std::array<std::pair<FrameEvent, Ticks>, 64> marks_{};
+    std::size_t held_marks_ = 0;
 
     alignas(64) Chunk* read_chunk_;
     const Word* read_;

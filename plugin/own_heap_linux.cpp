@@ -2,11 +2,12 @@
 // sees them, so they are in no pool, and a call from under the lock of the game's allocator cannot
 // come back for it. The library's version script keeps these from replacing the game's operators.
 
+#include <algorithm>
+#include <cstdint>
 #include <new>
 
 extern "C" {
 void* __libc_malloc(std::size_t size);
-void* __libc_memalign(std::size_t alignment, std::size_t size);
 void __libc_free(void* memory);
 }
 
@@ -25,8 +26,14 @@ void* operator new(std::size_t size) {
     return checked(__libc_malloc(size));
 }
 
+// Not __libc_memalign, which the sanitizers replace while they leave __libc_free alone. What to free is
+// kept just before the block.
 void* operator new(std::size_t size, std::align_val_t alignment) {
-    return checked(__libc_memalign(static_cast<std::size_t>(alignment), size));
+    const std::size_t step = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
+    void* const whole = operator new(size + step);
+    auto* const block = reinterpret_cast<void**>((reinterpret_cast<std::uintptr_t>(whole) / step + 1) * step);
+    block[-1] = whole;
+    return block;
 }
 
 void operator delete(void* memory) noexcept {
@@ -38,9 +45,9 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept {
 }
 
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-    __libc_free(memory);
+    if (memory != nullptr) __libc_free(static_cast<void**>(memory)[-1]);
 }
 
-void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-    __libc_free(memory);
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t alignment) noexcept {
+    operator delete(memory, alignment);
 }

@@ -37,6 +37,7 @@ void call_saved_callback(const std::filesystem::path& path, Save::Reason reason)
     // Its module may have been unloaded, and another loaded in its place.
     if (callback.function == nullptr || identify(reinterpret_cast<const void*>(callback.function)) != callback.identity)
         return;
+    const RunningGameCode recorded;
     callback.function(path.c_str(),
                       reason == Save::Reason::hitch   ? VISOR_SAVED_FOR_HITCH
                       : reason == Save::Reason::stall ? VISOR_SAVED_FOR_STALL

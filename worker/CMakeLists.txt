@@ -36,6 +36,7 @@ target_sources(visor_worker PRIVATE
     hitches/causes.cpp
     hitches/critical_path.cpp
     hitches/hitch_finder.cpp
+    hitches/job_index.cpp
     hitches/triggers.cpp
     hitches/watcher.cpp
     host/crash_handler_linux.cpp

@@ -175,7 +175,7 @@ void Pipeline::check_for_stall() {
     if (!watchdog_.notices_stall(expected ? std::optional(mark->time) : std::nullopt, now) || !mark) return;
     builder_.add(Message{now, mark->track, VISOR_SEVERITY_WARNING,
                          "Visor: no frame has ended for " + format_time(now - mark->time)});
-    if (stall_ || !allowance_.take(now)) return;
+    if (stall_ || !stall_allowance_.take(now)) return;
     stall_ = Incident{Incident::Kind::stall, mark->time, now, mark->track};
     saves_.push_front({.range = TimeRange{mark->time - before_stall, now}, .reason = Save::Reason::stall});
 }

@@ -58,8 +58,8 @@ private:
     std::unique_ptr<CpuLoad> cpu_load_;
     std::unique_ptr<Collector> collector_;
 
-    CaptureAllowance allowance_;
-    HitchCaptures hitch_captures_{allowance_};
+    HitchCaptures hitch_captures_;
+    CaptureAllowance stall_allowance_;
     Watchdog watchdog_;
     bool has_skipped_a_capture_ = false;
 

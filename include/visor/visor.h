@@ -28,18 +28,18 @@ typedef enum VisorOverlayMode { VISOR_OVERLAY_HIDDEN, VISOR_OVERLAY_HUD, VISOR_O
 
 /* Each member has an environment variable, which wins when it is set. */
 typedef struct VisorSettings {
-    uint32_t size;            /* sizeof(VisorSettings) */
-    VisorOverlayMode overlay; /* VISOR_OVERLAY: what shows at start */
-    uint32_t history_mb;      /* VISOR_HISTORY_MB: budget for the history, 4 to 65,536 */
-    uint32_t pool_mb;         /* VISOR_POOL_MB: room for events that the collector has yet to read, 1 to 1,024 */
-    double frame_budget_ms;   /* VISOR_FRAME_BUDGET_MS: longer frames are drawn as over budget */
-    const char* output;       /* VISOR_OUTPUT: write the whole run to this file as it happens */
-    const char* capture_dir;  /* VISOR_CAPTURE_DIR: where saved histories go */
-    const char* keys;         /* VISOR_KEYS: such as "cycle=F7,inspect=Shift+F7,save=F6" */
-    double hitch_ms;          /* VISOR_HITCH_MS: save a capture around any longer frame; 0 saves none */
-    double watchdog_ms;       /* VISOR_WATCHDOG_MS: save a capture when no frame ends for this long; 0 saves none */
-    uint32_t hitch_disk_mb;   /* VISOR_HITCH_DISK_MB: those two stop when their captures fill this much of the folder */
-    uint32_t crash_capture;   /* VISOR_CRASH_CAPTURE: 0 leaves the fault signals alone */
+    uint32_t size;              /* sizeof(VisorSettings) */
+    VisorOverlayMode overlay;   /* VISOR_OVERLAY: what shows at start */
+    uint32_t history_mb;        /* VISOR_HISTORY_MB: budget for the history, 4 to 65,536 */
+    uint32_t pool_mb;           /* VISOR_POOL_MB: room for events that the collector has yet to read, 1 to 1,024 */
+    double frame_budget_ms;     /* VISOR_FRAME_BUDGET_MS: longer frames are drawn as over budget */
+    const char* output;         /* VISOR_OUTPUT: write the whole run to this file as it happens */
+    const char* capture_dir;    /* VISOR_CAPTURE_DIR: where saved histories go */
+    const char* keys;           /* VISOR_KEYS: such as "cycle=F7,inspect=Shift+F7,save=F6" */
+    double hitch_ms;            /* VISOR_HITCH_MS: save a capture around any longer frame; 0 saves none */
+    double watchdog_ms;         /* VISOR_WATCHDOG_MS: save a capture when no frame ends for this long; 0 saves none */
+    uint32_t hitch_disk_mb;     /* VISOR_HITCH_DISK_MB: the most that each of those kinds takes in the folder */
+    uint32_t crash_capture;     /* VISOR_CRASH_CAPTURE: 0 leaves the fault signals alone */
     int32_t collector_priority; /* VISOR_COLLECTOR_PRIORITY: a nice value, -20 to 19; 0 keeps the game's */
     int32_t collector_core;     /* VISOR_COLLECTOR_CORE: the one core to run on; -1 keeps the game's */
 } VisorSettings;
@@ -179,10 +179,10 @@ VISOR_API void visor_lock_releasing(const volatile void* lock);
 
 /* Sites of one name are one pool, and null is the pool "heap". Call `alloc` after allocating and
  * `free` before freeing. A null address is ignored. */
-VISOR_API void visor_alloc(VisorSite* pool, uintptr_t address, size_t size);
-VISOR_API void visor_free(VisorSite* pool, uintptr_t address);
+VISOR_API void visor_memory_alloc(VisorSite* pool, uintptr_t address, size_t size);
+VISOR_API void visor_memory_free(VisorSite* pool, uintptr_t address);
 /* Frees all that the pool holds, as when an arena is reset. */
-VISOR_API void visor_discard(VisorSite* pool);
+VISOR_API void visor_memory_discard(VisorSite* pool);
 
 /* ---- Spans, flows and sections ---- */
 
@@ -204,8 +204,9 @@ VISOR_API void visor_section_end(VisorSection section);
 VISOR_API void visor_flow_submit(VisorSite* site, uint64_t job, uint64_t group);
 VISOR_API void visor_flow_begin(uint64_t job);
 VISOR_API void visor_flow_end(uint64_t job);
-/* Says which job or group the thread's waiting zone is for. */
-VISOR_API void visor_flow_await(uint64_t job_or_group);
+/* These say what the thread's present or next waiting zone is for. */
+VISOR_API void visor_flow_await_job(uint64_t job);
+VISOR_API void visor_flow_await_group(uint64_t group);
 
 /* ---- Parameters ---- */
 
@@ -326,7 +327,7 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 #define VISOR_HITCH() VISOR_DETAIL_CALL(visor_hitch())
 #define VISOR_BOOKMARK(text) VISOR_DETAIL_CALL(visor_bookmark(text))
 #define VISOR_TAG(name, value) VISOR_DETAIL_CALL(visor_tag(name, value))
-#define VISOR_ON_SAVED(callback, user) VISOR_DETAIL_CALL(visor_on_saved(callback, user))
+#define VISOR_ON_SAVED(...) VISOR_DETAIL_CALL(visor_on_saved(__VA_ARGS__))
 
 #define VISOR_THREAD_NAME(name) VISOR_DETAIL_CALL(visor_thread_name(name))
 #define VISOR_FIBER_ENTER(fiber, name) VISOR_DETAIL_CALL(visor_fiber_enter(fiber, name))
@@ -351,12 +352,12 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 #define VISOR_LOCK_RELEASING(lock) VISOR_DETAIL_CALL(visor_lock_releasing(lock))
 
 /* `address` is a pointer, or a number such as an offset into GPU memory. */
-#define VISOR_ALLOC(address, size) VISOR_DETAIL_CALL(visor_alloc(NULL, (uintptr_t)(address), size))
-#define VISOR_FREE(address) VISOR_DETAIL_CALL(visor_free(NULL, (uintptr_t)(address)))
+#define VISOR_ALLOC(address, size) VISOR_DETAIL_CALL(visor_memory_alloc(NULL, (uintptr_t)(address), size))
+#define VISOR_FREE(address) VISOR_DETAIL_CALL(visor_memory_free(NULL, (uintptr_t)(address)))
 #define VISOR_ALLOC_IN(pool, address, size) \
-    VISOR_DETAIL_AT_SITE(pool, visor_alloc(&visor_site, (uintptr_t)(address), size))
-#define VISOR_FREE_IN(pool, address) VISOR_DETAIL_AT_SITE(pool, visor_free(&visor_site, (uintptr_t)(address)))
-#define VISOR_DISCARD(pool) VISOR_DETAIL_AT_SITE(pool, visor_discard(&visor_site))
+    VISOR_DETAIL_AT_SITE(pool, visor_memory_alloc(&visor_site, (uintptr_t)(address), size))
+#define VISOR_FREE_IN(pool, address) VISOR_DETAIL_AT_SITE(pool, visor_memory_free(&visor_site, (uintptr_t)(address)))
+#define VISOR_DISCARD(pool) VISOR_DETAIL_AT_SITE(pool, visor_memory_discard(&visor_site))
 
 /* `span` and `section` are the game's variables, which BEGIN sets. */
 #define VISOR_SPAN_BEGIN(span, name, text) VISOR_DETAIL_AT_SITE(name, (span) = visor_span_begin(&visor_site, text))
@@ -370,7 +371,8 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
     VISOR_DETAIL_AT_SITE(name, visor_flow_submit(&visor_site, (uint64_t)(job), (uint64_t)(group)))
 #define VISOR_FLOW_BEGIN(job) VISOR_DETAIL_CALL(visor_flow_begin((uint64_t)(job)))
 #define VISOR_FLOW_END(job) VISOR_DETAIL_CALL(visor_flow_end((uint64_t)(job)))
-#define VISOR_FLOW_AWAIT(job_or_group) VISOR_DETAIL_CALL(visor_flow_await((uint64_t)(job_or_group)))
+#define VISOR_FLOW_AWAIT_JOB(job) VISOR_DETAIL_CALL(visor_flow_await_job((uint64_t)(job)))
+#define VISOR_FLOW_AWAIT_GROUP(group) VISOR_DETAIL_CALL(visor_flow_await_group((uint64_t)(group)))
 
 /* Without VISOR_ENABLE these are `initial`, or false. */
 #define VISOR_PARAMETER_INT(name, initial, least, most) \

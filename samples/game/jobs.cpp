@@ -43,7 +43,7 @@ void Jobs::Job::run() const {
 
 void Jobs::wait() {
     VISOR_WAIT("Wait for jobs");
-    VISOR_FLOW_AWAIT(&frame_queue_);
+    VISOR_FLOW_AWAIT_GROUP(&frame_queue_);
     Lock lock(mutex_);
     finished_.wait(lock, [this] { return unfinished_ == 0; });
 }

@@ -162,6 +162,16 @@ TEST_F(FlightRecorder, TheWatchdogSavesADeadlockWithWhoWaitsForWhom) {
                             "loader: unpack; waits for lock world, held by main thread; holds lock assets"));
 }
 
+TEST_F(FlightRecorder, HitchesThatHaveUsedUpTheirCapturesLeaveTheWatchdogIts) {
+    const Process game({troubles, "hitch-then-hang"}, {capture_dir, "VISOR_WATCHDOG_MS=1000"});
+    EXPECT_TRUE(wait_until([&] { return game.out().find("-stall.visor") != std::string::npos; }));
+}
+
+TEST_F(FlightRecorder, WhatTheCallbackAllocatesIsRecorded) {
+    EXPECT_THAT(play("hand-over", {"VISOR_OUTPUT=" + output}).err, Not(HasSubstr("freed")));
+    EXPECT_THAT(list_of<Pool>(*open_capture(output)), ElementsAre(Field(&Pool::peak_bytes, 1)));
+}
+
 TEST_F(FlightRecorder, TheCollectorTakesItsPriorityAndItsCore) {
     const int core = sched_getcpu();
     Process game({troubles, "deadlock"},

@@ -67,6 +67,10 @@ TEST_F(Plugin, SurvivesAnExitFromAnotherThreadWhileOthersRecord) {
     }
 }
 
+TEST_F(Plugin, WorksInAGameThatIsBuiltWithAddressSanitizer) {
+    EXPECT_THAT(counts(*record({PROGRAMS "/sanitized_scenarios", "threads"})), Contains(Pair("brief", 20)));
+}
+
 TEST_F(Plugin, LeavesAForkedChildOut) {
     EXPECT_THAT(counts(*record({scenarios, "fork"})),
                 ElementsAre(Pair("after main", 1), Pair("before main", 1), Pair("parent", 1)));

@@ -163,6 +163,7 @@ void fields(auto io, Await& await, const Await& previous) {
     io.time(await.time, previous.time);
     io.number(await.track);
     io.near(await.id, previous.id);
+    io.number(await.is_group);
 }
 
 void fields(auto io, FiberRun& run, const FiberRun& previous) {

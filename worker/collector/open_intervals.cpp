@@ -96,7 +96,9 @@ void OpenIntervals::add(const SectionEvent& event, std::string_view text, const 
 
 void OpenIntervals::add(const FlowEvent& event, const Origin& origin) {
     using Kind = FlowEvent::Kind;
-    if (event.kind == Kind::await) return builder_.add(Await{origin.time, origin.track, event.id});
+    if (event.kind == Kind::await_job || event.kind == Kind::await_group) {
+        return builder_.add(Await{origin.time, origin.track, event.id, event.kind == Kind::await_group});
+    }
     const auto found = flows_.find(event.id);
     Flow* const flow = found != flows_.end() ? &found->second : nullptr;
     const bool running = flow != nullptr && flow->ran_on != TrackId::none;

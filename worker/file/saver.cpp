@@ -31,7 +31,7 @@ bool is_automatic(Save::Reason reason) {
 }
 
 // Nothing is deleted to make room: the user may not have looked at it yet.
-void check_room(const SaverOptions& options, const Snapshot& snapshot) {
+void check_room(const SaverOptions& options, const Snapshot& snapshot, Save::Reason reason) {
     std::uint64_t bytes = 0;
     for (const auto& [series, blocks] : snapshot.series) {
         for (std::size_t index = 0; index < blocks.size(); ++index) {
@@ -40,12 +40,9 @@ void check_room(const SaverOptions& options, const Snapshot& snapshot) {
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(options.capture_dir)) {
         const std::string name = entry.path().filename();
-        const auto is_for = [&](Save::Reason reason) {
-            return name.find(name_endings[raw(reason)]) != std::string::npos;
-        };
         std::error_code gone;
         const std::uint64_t size = entry.file_size(gone);
-        if (!gone && name.ends_with(".visor") && (is_for(Save::Reason::hitch) || is_for(Save::Reason::stall)))
+        if (!gone && name.ends_with(".visor") && name.find(name_endings[raw(reason)]) != std::string::npos)
             bytes += size;
     }
     if (bytes > options.hitch_disk_bytes) {
@@ -61,7 +58,7 @@ fs::path save_in(const SaverOptions& options, SnapshotPtr snapshot, Save::Reason
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
-    if (is_automatic(reason)) check_room(options, *snapshot);
+    if (is_automatic(reason)) check_room(options, *snapshot, reason);
     OutputFile file;
     const std::string name = fmt::format("{}-{:%Y%m%d-%H%M%S}{}", snapshot->info.program,
                                          fmt::localtime(std::time(nullptr)), name_endings[raw(reason)]);

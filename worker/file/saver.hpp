@@ -22,7 +22,7 @@ struct Save {
 
 struct SaverOptions {
     std::filesystem::path capture_dir;
-    // No capture of a hitch or a stall is saved that would take those in the folder past this.
+    // No capture of a hitch or a stall is saved that would take its kind in the folder past this.
     std::uint64_t hitch_disk_bytes = std::uint64_t{512} << 20;
     // Called on the saver's thread with each whole file, but a crash's. May be null.
     void (*on_saved)(const std::filesystem::path&, Save::Reason) = nullptr;

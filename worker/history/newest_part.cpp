@@ -33,20 +33,28 @@ Horizon horizon_for(const Snapshot& snapshot, std::size_t limit, Chosen chosen) 
 }  // namespace
 
 Snapshot newest_part(Snapshot snapshot, std::size_t bytes) {
-    const auto lasts = [&](const Block& block) {
-        const auto overlaps = [&](TimeRange pin) { return pin.overlaps(block.range()); };
-        return outlives_detail(block.series().type) || std::ranges::any_of(snapshot.pins, overlaps);
+    const Time recent = horizon_for(snapshot, bytes / 2, [](const Block&) { return true; }).after;
+    const auto is_note = [&](const Block& block) {
+        return block.range().end <= recent && outlives_detail(block.series().type);
     };
-    const Horizon lasting = horizon_for(snapshot, bytes / 2, lasts);
-    const auto is_favoured = [&](const Block& block) { return block.range().end > lasting.after && lasts(block); };
-    const Time after = horizon_for(snapshot, bytes - lasting.bytes, std::not_fn(is_favoured)).after;
+    const auto is_pinned = [&](const Block& block) {
+        const auto overlaps = [&](TimeRange pin) { return pin.overlaps(block.range()); };
+        return block.range().end <= recent && !is_note(block) && std::ranges::any_of(snapshot.pins, overlaps);
+    };
+    const Horizon notes = horizon_for(snapshot, bytes / 4, is_note);
+    const Horizon pinned = horizon_for(snapshot, bytes / 2 - notes.bytes, is_pinned);
+    const auto is_favoured = [&](const Block& block) {
+        return is_note(block) ? block.range().end > notes.after : is_pinned(block) && block.range().end > pinned.after;
+    };
+    const Time after = horizon_for(snapshot, bytes - notes.bytes - pinned.bytes, std::not_fn(is_favoured)).after;
 
     for (auto& [series, blocks] : snapshot.series) {
         blocks =
             blocks.filtered([&](const BlockPtr& block) { return block->range().end > after || is_favoured(*block); });
     }
     std::erase_if(snapshot.series, [](const auto& entry) { return entry.second.empty(); });
-    std::erase_if(snapshot.pins, [&](TimeRange pin) { return pin.start <= std::min(lasting.after, after); });
+    std::erase_if(snapshot.pins,
+                  [&](TimeRange pin) { return pin.start <= std::min(std::max(notes.after, pinned.after), after); });
     snapshot.range.start = std::max(snapshot.range.start, after);
     return snapshot;
 }

@@ -5,7 +5,8 @@
 
 namespace visor {
 
-// Up to half of `bytes` goes to pins and to what outlives the detail, and the rest to the newest blocks.
+// At least half of `bytes` goes to the newest blocks. Of the older ones, what outlives the detail comes
+// first, and then the pins.
 Snapshot newest_part(Snapshot snapshot, std::size_t bytes);
 
 }  // namespace visor

@@ -1,7 +1,6 @@
 #include "worker/hitches/critical_path.hpp"
 
-#include <set>
-
+#include "worker/hitches/job_index.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/locks.hpp"
 #include "worker/queries/records.hpp"
@@ -43,11 +42,11 @@ public:
     bool says_what_it_waits_for() const { return !awaits_.empty(); }
 
     // In order of time.
-    const std::set<std::uint64_t>& during(SiteId site, TimeRange wait) {
-        std::set<std::uint64_t>& ids = ids_[site];
+    const std::vector<Await>& during(SiteId site, TimeRange wait) {
+        std::vector<Await>& ids = ids_[site];
         if (next_ < awaits_.size() && awaits_[next_].time <= wait.end) ids.clear();
         for (; next_ < awaits_.size() && awaits_[next_].time <= wait.end; ++next_) {
-            ids.insert(awaits_[next_].id);
+            ids.push_back(awaits_[next_]);
         }
         return ids;
     }
@@ -55,7 +54,7 @@ public:
 private:
     std::vector<Await> awaits_;
     std::size_t next_ = 0;
-    std::map<SiteId, std::set<std::uint64_t>> ids_;
+    std::map<SiteId, std::vector<Await>> ids_;
 };
 
 class Walk {
@@ -64,9 +63,8 @@ public:
         : snapshot_(snapshot),
           least_followed_(least_followed),
           locks_(lock_uses_in(snapshot, frame, true)),
-          flows_(intervals_in<Flow>(snapshot, frame)),
+          jobs_(intervals_in<Flow>(snapshot, frame)),
           awaits_(records_in<Await>(snapshot, {frame.start - millisecond, frame.end})) {
-        std::ranges::stable_sort(flows_, {}, &Flow::end);
         for (const LockUse& use : locks_) {
             diversions_[use.track].push_back({{use.start, use.acquired}, &use});
             if (use.obtained) holds_[use.lock].push_back(&use);
@@ -166,75 +164,43 @@ private:
         add(Kind::lock_wait, wait.site, wait.track, range, chain);
     }
 
-    bool descends_from(const Flow& flow, TrackId track) const {
-        const Flow* child = &flow;
-        for (int generation = 0; generation < max_links && child->submitted_on != track; ++generation) {
-            const auto parent = std::ranges::find_if(flows_, [&](const Flow& other) {
-                return other.ran_on == child->submitted_on && TimeRange{other.began, other.end}.contains(child->start);
-            });
-            if (parent == flows_.end()) return false;
-            child = &*parent;
-        }
-        return child->submitted_on == track;
-    }
-
-    // Of those that the track waited for, the one that finished last.
-    const Flow* awaited_job(TrackId track, TimeRange wait, const std::set<std::uint64_t>& ids) const {
-        for (auto flow = flows_.rbegin(); flow != flows_.rend() && flow->end > wait.start; ++flow) {
-            const bool named = ids.contains(flow->id) || (flow->group != 0 && ids.contains(flow->group));
-            if (named && flow->start < wait.end && flow->ran_on != track && flow->state != ZoneState::cut)
-                return &*flow;
-        }
-        return nullptr;
-    }
-
-    // With nothing said: a job of the track's own that ended just before the wait did.
-    const Flow* likely_job(TrackId track, TimeRange wait) const {
-        const Time waking = std::min(wait.length() / 2, std::max(2 * millisecond, wait.length() / 10));
-        for (auto at = std::ranges::upper_bound(flows_, wait.end, {}, &Flow::end); at != flows_.begin();) {
-            const Flow& flow = *--at;
-            if (flow.end < wait.end - waking) break;
-            if (flow.state == ZoneState::whole && flow.ran_on != track && descends_from(flow, track)) return &flow;
-        }
-        return nullptr;
-    }
-
     void follow_job(TrackId track, SiteId zone, TimeRange wait, Chain chain, Awaited& awaited) {
-        const std::set<std::uint64_t>& ids = awaited.during(zone, wait);
-        const Flow* const job = wait.length() < least_job_wait     ? nullptr
-                                : !ids.empty()                     ? awaited_job(track, wait, ids)
-                                : awaited.says_what_it_waits_for() ? nullptr
-                                                                   : likely_job(track, wait);
-        if (job == nullptr) return add_zone(track, zone, wait, chain);
-        add_job(*job, track, zone, wait, chain);
-    }
-
-    const Flow* running_at(TrackId track, Time time) const {
-        const auto runs = [&](const Flow& flow) { return flow.ran_on == track && flow.began <= time; };
-        const auto found = std::find_if(std::ranges::lower_bound(flows_, time, {}, &Flow::end), flows_.end(), runs);
-        return found != flows_.end() ? &*found : nullptr;
-    }
-
-    // `range` is part of the wait of `track` in `zone`.
-    void add_job(const Flow& job, TrackId track, SiteId zone, TimeRange range, Chain chain) {
-        // Until the job was submitted, the wait was for whoever had yet to submit it.
-        const TimeRange before = TimeRange{0, job.start}.within(range);
-        if (before.length() <= 0 || job.submitted_on == track || chain.links >= max_links) {
-            add_zone(track, zone, before, chain);
-        } else if (const Flow* const parent = running_at(job.submitted_on, job.start)) {
-            add_job(*parent, track, zone, before, chain.then(chain.route, chain.site));
-        } else {
-            enter(job.submitted_on, SiteId::none, before, chain.then(chain.route, chain.site));
+        const std::vector<Await>& awaits = awaited.during(zone, wait);
+        const Flow* job = nullptr;
+        if (wait.length() >= least_job_wait) {
+            job = awaited.says_what_it_waits_for() ? jobs_.awaited(track, wait, awaits) : jobs_.likely(track, wait);
         }
-        add(Kind::queued, job.site, TrackId::none, TimeRange{job.start, job.began}.within(range), chain);
-        enter(job.ran_on, job.site, TimeRange{job.began, job.end}.within(range), chain.then(Route::job, job.site));
-        add_zone(track, zone, TimeRange{job.end, max_time}.within(range), chain);
+        if (job == nullptr) return add_zone(track, zone, wait, chain);
+        add_zone(track, zone, TimeRange{job->end, max_time}.within(wait), chain);
+        add_jobs(job, track, zone, TimeRange{0, job->end}.within(wait), chain);
+    }
+
+    // Goes back from `job` through those that it had to follow. `range` is part of the wait of `track` in `zone`.
+    void add_jobs(const Flow* job, TrackId track, SiteId zone, TimeRange range, Chain chain) {
+        for (int parents = 0; range.length() > 0;) {
+            enter(job->ran_on, job->site, TimeRange{job->began, max_time}.within(range),
+                  chain.then(Route::job, job->site));
+            const Flow* const before = jobs_.predecessor(*job);
+            const Time ready = before != nullptr ? before->end : job->start;
+            add(Kind::queued, job->site, TrackId::none, TimeRange{ready, job->began}.within(range), chain);
+            range.end = std::min(range.end, ready);
+            if (before != nullptr) {
+                job = before;
+                continue;
+            }
+            // Until the job was submitted, the wait was for whoever had yet to submit it.
+            if (job->submitted_on == track || ++parents > max_links) return add_zone(track, zone, range, chain);
+            const Flow* const parent = jobs_.running_at(job->submitted_on, job->start);
+            if (parent == nullptr)
+                return enter(job->submitted_on, SiteId::none, range, chain.then(chain.route, chain.site));
+            job = parent;
+        }
     }
 
     const Snapshot& snapshot_;
     const Time least_followed_;
     const std::vector<LockUse> locks_;
-    std::vector<Flow> flows_;  // in order of end
+    const JobIndex jobs_;
     const std::vector<Await> awaits_;
     std::map<TrackId, std::vector<Diversion>> diversions_;        // in order of start
     std::map<std::uint64_t, std::vector<const LockUse*>> holds_;  // by lock, in order of end

@@ -19,15 +19,13 @@ private:
 
 class HitchCaptures {
 public:
-    explicit HitchCaptures(CaptureAllowance& allowance) : allowance_(allowance) {}
-
     // Returns false if the hitch gets no capture, since there have been too many.
     bool add(TimeRange hitch, Time now);
     // The range of a capture that has seen enough of what followed its hitch by `now`.
     std::optional<TimeRange> take_due(Time now);
 
 private:
-    CaptureAllowance& allowance_;
+    CaptureAllowance allowance_;
     std::deque<TimeRange> pending_;
 };
 

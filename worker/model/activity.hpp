@@ -75,6 +75,7 @@ struct Await {
     Time time = 0;
     TrackId track{};
     std::uint64_t id = 0;
+    bool is_group = false;
 };
 
 struct FiberRun {

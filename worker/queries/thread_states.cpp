@@ -34,16 +34,16 @@ void add_locks(ThreadState& state, const std::vector<LockUse>& uses, Time time) 
 }
 
 void add_jobs(ThreadState& state, const Snapshot& snapshot, const std::vector<Flow>& flows, Time time) {
-    std::set<std::uint64_t> awaited;
+    std::set<std::pair<bool, std::uint64_t>> awaited;
     if (!state.zones.empty() && snapshot.site(state.zones.back().site).waiting) {
         for (const Await& await : records_in<Await>(snapshot, {state.zones.back().start - await_lead, time})) {
-            if (await.track == state.track) awaited.insert(await.id);
+            if (await.track == state.track) awaited.emplace(await.is_group, await.id);
         }
     }
     for (const Flow& flow : flows) {
         if (flow.ran_on == state.track && flow.began <= time) {
             state.job = flow;
-        } else if (awaited.contains(flow.id) || (flow.group != 0 && awaited.contains(flow.group))) {
+        } else if (awaited.contains({false, flow.id}) || (flow.group != 0 && awaited.contains({true, flow.group}))) {
             state.awaited.push_back(flow);
         }
     }

@@ -28,7 +28,8 @@ static void mark_the_rest(void) {
     VISOR_SPAN_END(span);
     VISOR_SECTION_END(section);
     VISOR_FLOW_SUBMIT("job", &thing, 0);
-    VISOR_FLOW_AWAIT(&thing);
+    VISOR_FLOW_AWAIT_JOB(&thing);
+    VISOR_FLOW_AWAIT_GROUP(1);
     VISOR_FLOW_BEGIN(&thing);
     VISOR_FLOW_END(&thing);
     VISOR_PAUSE();

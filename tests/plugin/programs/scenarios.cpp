@@ -37,6 +37,12 @@ void exit_while_threads_record() {
     }).join();
 }
 
+void start_brief_threads() {
+    for (int count = 0; count < 20; ++count) {
+        std::thread([] { VISOR_ZONE("brief"); }).join();
+    }
+}
+
 void fork_and_record() {
     const pid_t child = fork();
     if (child == 0) {
@@ -97,9 +103,9 @@ void save_and_leave() {
 
 int main(int argc, char** argv) {
     const std::map<std::string_view, void (*)()> scenarios{
-        {"nothing", [] {}},        {"for-ever", play_for_ever}, {"exit", exit_while_threads_record},
-        {"fork", fork_and_record}, {"fiber", move_a_fiber},     {"names", use_awkward_names},
-        {"save", save_and_leave}};
+        {"nothing", [] {}},        {"for-ever", play_for_ever},     {"exit", exit_while_threads_record},
+        {"fork", fork_and_record}, {"fiber", move_a_fiber},         {"names", use_awkward_names},
+        {"save", save_and_leave},  {"threads", start_brief_threads}};
     const auto found = scenarios.find(argc == 2 ? argv[1] : "");
     if (found == scenarios.end()) return 2;
     found->second();

@@ -116,6 +116,27 @@ void wrap_after_a_hitch() {
     VISOR_SAVE(nullptr);
 }
 
+// The callback allocates what the game frees.
+void hand_over_a_path() {
+    VISOR_ON_SAVED([](const char*, VisorSaveReason, void*) { VISOR_ALLOC(16, 1), ++captures; }, nullptr);
+    VISOR_SAVE(nullptr);
+    play_until_captured();
+    VISOR_FREE(16);
+}
+
+void hitch_often_then_hang() {
+    print_captures();
+    for (int count = 0; count < 6; ++count) {
+        play(5);
+        const int before = captures;
+        VISOR_HITCH();
+        while (count < 5 && captures == before) {
+            play(1);
+        }
+    }
+    pause();
+}
+
 void deadlock() {
     print_captures();
     play(5);
@@ -244,6 +265,8 @@ int main(int argc, char** argv) {
                                                           {"stuck-save", play_through_a_stuck_save},
                                                           {"stop-in-callback", stop_from_the_callback},
                                                           {"wrap", wrap_after_a_hitch},
+                                                          {"hand-over", hand_over_a_path},
+                                                          {"hitch-then-hang", hitch_often_then_hang},
                                                           {"deadlock", deadlock},
                                                           {"statistics", print_own_statistics},
                                                           {"restart", restart_a_hundred_times},

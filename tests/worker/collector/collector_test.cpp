@@ -113,9 +113,21 @@ TEST_F(Collecting, ALossThatLastsToTheEndIsCounted) {
     EXPECT_EQ(dropped_events(*rig.finish()), before + 2);
 }
 
+TEST_F(Collecting, TheFrameThatOverflowsThePoolKeepsItsLength) {
+    rig.frame(main, 0);
+    starve(main);
+    rig.frame(main, 200 * ms);
+    rig.collect();
+    rig.frame(main, 216 * ms);
+    EXPECT_THAT(frames(*rig.finish()), ElementsAre("0-200000000", "200000000-216000000"));
+}
+
 TEST_F(Collecting, NoFrameSpansLostMarks) {
     rig.put(main, FrameEvent{}, 0);
     starve(main);
+    for (int count = 0; count < 64; ++count) {
+        rig.put(main, FrameEvent{a, FrameEvent::Kind::mark}, 10 * ms);
+    }
     rig.put(main, FrameEvent{}, 16 * ms);
     rig.collect();
     rig.put(main, FrameEvent{}, 32 * ms);

@@ -105,7 +105,7 @@ TEST_F(CrossThread, ADeadlockShowsWhatEachThreadHoldsAndWaitsFor) {
     rig.put(a, LockEvent{raw(other), other, LockEvent::Kind::waiting}, 4);
     rig.put(b, LockEvent{raw(lock), lock, LockEvent::Kind::waiting}, 5);
     rig.begin(c, rig.site("join", VISOR_SITE_WAITING), 6);
-    rig.put(c, FlowEvent{77, FlowEvent::Kind::await}, 7);
+    rig.put(c, FlowEvent{77, FlowEvent::Kind::await_group}, 7);
     rig.at(second);
     const SnapshotPtr snapshot = rig.live();
     const std::vector<ThreadState> states = thread_states(*snapshot, second);

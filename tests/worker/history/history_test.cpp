@@ -218,6 +218,19 @@ TEST_F(SmallHistory, APinTooLargeForTheQuotaGoesRatherThanTheOthers) {
     EXPECT_THAT(rig.live()->pins, ElementsAre(small));
 }
 
+TEST_F(SmallHistory, ManyRecentPinsLeaveAFrozenViewTheOldestFrames) {
+    rig.frame(main, 0);
+    rig.frame(main, next = 10);
+    play(60);
+    for (int count = 0; count < 60; ++count) {
+        hitch(2);
+    }
+    rig.live();
+    const SnapshotPtr frozen = rig.history.freeze();
+    EXPECT_LE(bytes_of({frozen}), budget / 2);
+    EXPECT_EQ(frame_times_in(*frozen, main_frames, always).size(), 1U);
+}
+
 TEST(Pins, ABadHitchOutlastsAMildOneUnlessItIsMuchOlder) {
     for (const Time later : {60 * second, 3600 * second}) {
         Pins pins;

@@ -41,9 +41,9 @@ protected:
     void frame_with(SiteId site, Time length) {
         frame([&](Time start) { return rig.zone(main, site, start, start + length), start + length; });
     }
-    Time wait(Time start, Time end, std::optional<std::uint64_t> awaited = {}) {
+    Time wait(Time start, Time end, std::optional<FlowEvent> await = {}) {
         rig.begin(main, join, start);
-        if (awaited) rig.put(main, FlowEvent{*awaited, FlowEvent::Kind::await}, start);
+        if (await) rig.put(main, *await, start);
         rig.end(main, join, end);
         return end;
     }
@@ -167,7 +167,9 @@ TEST_F(Hitches, AThousandShortWaitsStillNameTheHolder) {
 
 class AwaitedOrNot : public Hitches, public testing::WithParamInterface<bool> {
 protected:
-    Time wait_for_group(Time start, Time end) { return wait(start, end, GetParam() ? std::optional(5) : std::nullopt); }
+    Time wait_for_group(Time start, Time end) {
+        return wait(start, end, GetParam() ? std::optional(FlowEvent{5, FlowEvent::Kind::await_group}) : std::nullopt);
+    }
 };
 INSTANTIATE_TEST_SUITE_P(Hitches, AwaitedOrNot, testing::Bool());
 
@@ -197,6 +199,28 @@ TEST_P(AwaitedOrNot, AJobThatSatInItsQueueIsNotBlamedForItsRun) {
     EXPECT_THAT(lines(), ElementsAre("54.0 ms: job paths in its queue +50.0 ms"));
 }
 
+TEST_P(AwaitedOrNot, AJobThatCouldOnlyFollowAnotherOfItsGroupLeadsToThatOne) {
+    frame([&](Time start) {
+        rig.submit(main, paths, 1, start, 5);
+        rig.submit(main, load, 2, start, 5);
+        rig.run_job(worker, 1, search, start, start + 50 * ms);
+        rig.run_job(loader, 2, load, start + 51 * ms, start + 52 * ms);
+        return wait_for_group(start, start + 52 * ms);
+    });
+    EXPECT_THAT(lines(), ElementsAre("55.0 ms: search +50.0 ms, worker, running job paths"));
+}
+
+TEST_P(AwaitedOrNot, TwentyThousandSmallJobsInARowAreOneCause) {
+    frame([&](Time start) {
+        for (Time job = 0; job < 20'000; ++job) {
+            rig.submit(main, paths, job, start, 5);
+            rig.run_job(worker, job, search, start + 2000 * job, start + 2000 * (job + 1));
+        }
+        return wait_for_group(start, start + 40 * ms);
+    });
+    EXPECT_THAT(lines(), ElementsAre("43.0 ms: paths +40.0 ms, worker, running job paths"));
+}
+
 TEST_P(AwaitedOrNot, AJobThatWasSubmittedLateLeadsToTheJobThatSubmittedIt) {
     frame([&](Time start) {
         rig.submit(main, load, 1, start);
@@ -223,11 +247,11 @@ TEST_P(AwaitedOrNot, AWaitForSomethingElseIsNotPutOnAJobThatEndedMeanwhile) {
 
 TEST_F(Hitches, AnAwaitRulesOutBackgroundWorkThatEndsJustBeforeTheWaiterWakes) {
     frame([&](Time start) {
-        rig.submit(main, load, 1, start);
+        rig.submit(main, load, 1, start, 2);
         rig.submit(main, paths, 2, start);
         rig.run_job(worker, 2, search, start, start + 30 * ms);
         rig.run_job(loader, 1, load, start, start + 39 * ms);
-        return wait(start, start + 40 * ms, 2);
+        return wait(start, start + 40 * ms, FlowEvent{2, FlowEvent::Kind::await_job});
     });
     EXPECT_THAT(lines(), ElementsAre("43.0 ms: search +30.0 ms, worker, running job paths"));
 }
@@ -330,8 +354,7 @@ TEST_F(Hitches, ARequestMakesAHitchOfAnyFrameAndGetsACaptureEvenInNone) {
 }
 
 TEST(HitchCaptures, CloseHitchesShareACaptureAndAFloodIsRationed) {
-    CaptureAllowance allowance;
-    HitchCaptures captures(allowance);
+    HitchCaptures captures;
     EXPECT_TRUE(captures.add({5000 * ms, 5100 * ms}, 5200 * ms));
     EXPECT_TRUE(captures.add({5400 * ms, 5500 * ms}, 5550 * ms));
     EXPECT_EQ(captures.take_due(5900 * ms), std::nullopt);
