@@ -81,12 +81,12 @@ inline uint64_t begin_flow(uint64_t job) noexcept {
 // The type of a VISOR_LOCKABLE, for a reference to one.
 #define VISOR_LOCKABLE_TYPE(Mutex) ::visor::detail::Lockable<Mutex>
 // Declares `variable`, a member or not, which has the calls of `Mutex` and records them. `name` is a constant.
-#define VISOR_LOCKABLE(Mutex, variable, name)                                   \
-    VISOR_LOCKABLE_TYPE(Mutex) variable {                                       \
-        [] {                                                                    \
-            static VisorSite site = {name, "", __FILE__, __LINE__, 0, 0, 0, 0}; \
-            return &site;                                                       \
-        }                                                                       \
+#define VISOR_LOCKABLE(Mutex, variable, name)                                      \
+    VISOR_LOCKABLE_TYPE(Mutex) variable { /* NOLINT(bugprone-macro-parentheses) */ \
+        [] {                                                                       \
+            static VisorSite site = {name, "", __FILE__, __LINE__, 0, 0, 0, 0};    \
+            return &site;                                                          \
+        }                                                                          \
     }
 
 #else
