@@ -200,7 +200,8 @@ TEST(SampleUnderVisorRun, DrawsOneOverlay) {
     int alike = 0;
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width / 2; ++x) {
-            if (direct.still.at(x, y).blue < 200 || one.at(x, y).blue > 100) continue;
+            // A hitch or a zone over its budget makes one panel taller than the other.
+            if (direct.still.at(x, y).blue < 200 || one.at(x, y).blue > 100 || other.at(x, y).blue > 100) continue;
             ++dimmed;
             alike += one.at(x, y).near(other.at(x, y)) ? 1 : 0;
         }
