@@ -4,18 +4,20 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <new>
 
 extern "C" {
 void* __libc_malloc(std::size_t size);
 void __libc_free(void* memory);
+[[gnu::weak]] void __lsan_do_leak_check();
 }
 
 namespace {
 
-void* checked(void* memory) {
-    if (memory == nullptr) throw std::bad_alloc();
-    return memory;
+// LeakSanitizer looks only in its own heap, so it would report all that Visor alone points to.
+bool checks_for_leaks() {
+    return &__lsan_do_leak_check != nullptr;
 }
 
 }  // namespace
@@ -23,7 +25,9 @@ void* checked(void* memory) {
 // The array and nothrow forms call these.
 
 void* operator new(std::size_t size) {
-    return checked(__libc_malloc(size));
+    void* const memory = checks_for_leaks() ? std::malloc(size) : __libc_malloc(size);
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
 }
 
 // Not __libc_memalign, which the sanitizers replace while they leave __libc_free alone. What to free is
@@ -37,15 +41,15 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 }
 
 void operator delete(void* memory) noexcept {
-    __libc_free(memory);
+    (checks_for_leaks() ? std::free : __libc_free)(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    __libc_free(memory);
+    operator delete(memory);
 }
 
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-    if (memory != nullptr) __libc_free(static_cast<void**>(memory)[-1]);
+    if (memory != nullptr) operator delete(static_cast<void**>(memory)[-1]);
 }
 
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t alignment) noexcept {

@@ -22,9 +22,9 @@ for compiler in gcc clang; do
     echo "$compiler accepts a static zone whose name varies"
     exit 1
   fi
-  for enabled in "-DVISOR_ENABLE -DTRACY_ENABLE -fsyntax-only" "-o $work/game"; do
+  for enabled in "-DVISOR_ENABLE -DTRACY_ENABLE -fsyntax-only" "-o $work/game -Wl,--no-as-needed -lstdc++"; do
     read -ra more <<<"$enabled"
     "$compiler" -std=c99 "${flags[@]}" "${more[@]}" tests/package/game/game.c
-    "$compiler" -std=c++17 "${flags[@]}" "${more[@]}" tests/package/game/tracy_game.cpp -lstdc++
+    "$compiler" -std=c++17 "${flags[@]}" "${more[@]}" tests/package/game/tracy_game.cpp
   done
 done

@@ -26,6 +26,7 @@ public:
     SiteId site_at(std::uint32_t depth) const { return stack_[depth + 1].site; }
     // The self time of all the waiting zones that have ended.
     Time waited() const { return waited_; }
+    bool is_waiting(SiteId site) const;
 
     // The fast path: takes plain begins and matching ends from the front, and returns how many. The
     // word that it stops at may be of any kind, and is for the calls below.
@@ -71,7 +72,6 @@ private:
     static Slot* find(Slot* slots, std::size_t mask, std::uint32_t begin_code);
 
     std::uint32_t local_of(SiteId site);
-    bool is_waiting(SiteId site) const;
     void put_event(std::uint32_t tag, Time time);
     void finish_event();
     void close_slice();

@@ -31,28 +31,34 @@ Locks::Open& Locks::begin(const LockEvent& event, const Origin& origin) {
     return open_.back();
 }
 
-void Locks::add(const LockEvent& event, const Origin& origin, bool paused) {
+Time Locks::add(const LockEvent& event, const Origin& origin, bool paused) {
     using Kind = LockEvent::Kind;
     if (event.kind == Kind::acquired) return acquire(event, origin, paused);
-    if (event.kind == Kind::releasing) return release(event, origin);
+    if (event.kind == Kind::releasing) {
+        release(event, origin);
+        return 0;
+    }
+    Time waited = 0;
     if (const auto waiter = find(event.lock, origin.track, false); waiter != open_.end()) {
         end_wait(*waiter, origin.time);
+        if (event.kind == Kind::gave_up) waited = waiter->use.acquired - waiter->use.start;
         emit(waiter, origin.time, event.kind == Kind::gave_up ? ZoneState::whole : ZoneState::cut);
     }
     if (event.kind == Kind::waiting) {
         begin(event, origin);
         ++waiters_;
     }
+    return waited;
 }
 
-void Locks::acquire(const LockEvent& event, const Origin& origin, bool paused) {
+Time Locks::acquire(const LockEvent& event, const Origin& origin, bool paused) {
     const auto held = find(event.lock, origin.track, true);
     const auto waiter = waiters_ > 0 ? find(event.lock, origin.track, false) : open_.end();
     if (waiter != open_.end()) {
         end_wait(*waiter, origin.time);
         if (held == open_.end() || waiter->use.contended) {
             waiter->use.obtained = true;
-            return;
+            return waiter->use.acquired - waiter->use.start;
         }
     }
     if (held != open_.end()) {
@@ -61,6 +67,7 @@ void Locks::acquire(const LockEvent& event, const Origin& origin, bool paused) {
     } else if (!paused) {
         begin(event, origin).use.obtained = true;
     }
+    return 0;
 }
 
 void Locks::release(const LockEvent& event, const Origin& origin) {

@@ -11,8 +11,8 @@ public:
 
     Locks(BlockBuilder& builder, MarkupReports& reports) : builder_(builder), reports_(reports) {}
 
-    // While `paused`, no use begins.
-    void add(const LockEvent& event, const Origin& origin, bool paused);
+    // While `paused`, no use begins. Returns the length of the wait that the event ends, or 0.
+    Time add(const LockEvent& event, const Origin& origin, bool paused);
     // Events were lost from `time` on, and any of them may have ended any use.
     void cut_all(Time time);
 
@@ -29,7 +29,7 @@ private:
     // The latest such use. With no track, that of any.
     Place find(std::uint64_t lock, TrackId track, bool obtained);
     Open& begin(const LockEvent& event, const Origin& origin);
-    void acquire(const LockEvent& event, const Origin& origin, bool paused);
+    Time acquire(const LockEvent& event, const Origin& origin, bool paused);
     void release(const LockEvent& event, const Origin& origin);
     void end_wait(Open& waiter, Time time);
     void emit(Place place, Time time, ZoneState state);

@@ -118,7 +118,8 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
             all_.builder.count_loss(TrackId::none, {time, time}, 1);
             break;
         case EventType::lock:
-            all_.locks.add(event_at<LockEvent>(head), origin(time), all_.pauses.overlap({time, time}));
+            track().count_wait(
+                all_.locks.add(event_at<LockEvent>(head), origin(time), all_.pauses.overlap({time, time})));
             break;
         case EventType::allocation:
             all_.pools.add(event_at<AllocationEvent>(head), origin(time));

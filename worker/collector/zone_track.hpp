@@ -14,7 +14,11 @@ public:
     bool has_open_zones() const { return encoder_.depth() > 0; }
     // None outside any zone.
     SiteId innermost() const { return has_open_zones() ? encoder_.site_at(encoder_.depth() - 1) : SiteId::none; }
-    Time waited() const { return encoder_.waited(); }
+    // In waiting zones and for locks, so far.
+    Time waited() const { return encoder_.waited() + waited_for_locks_; }
+    void count_wait(Time length) {
+        if (length > 0 && !encoder_.is_waiting(innermost())) waited_for_locks_ += length;
+    }
 
     // See ZoneEncoder::take().
     std::size_t take(std::span<const Word> words, const TickLine& line) {
@@ -40,6 +44,7 @@ private:
     MarkupReports& reports_;
     ZoneEncoder& encoder_;
     TrackId id_;
+    Time waited_for_locks_ = 0;
     bool expects_strays_;  // zones may end that it does not know to be open
 
     std::vector<SiteId> too_deep_;  // the open zones past the limit, which are dropped

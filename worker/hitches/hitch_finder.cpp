@@ -18,6 +18,7 @@ constexpr std::size_t typical_candidates = 16;
 constexpr std::size_t typical_frames = 5;
 // A run is closed after this, so that a game that stays slow, or stops, is still told why.
 constexpr Time longest_run = one_second;
+constexpr Time ordinary_life = 5 * one_second;
 constexpr Time request_patience = 5 * one_second;
 constexpr std::size_t max_explained_at_once = 8;
 
@@ -42,15 +43,25 @@ Time gpu_time_of(const FrameCost& cost) {
     return cost.gpu.value_or(0);
 }
 
-// Those nearest the median whose detail is still there.
-std::vector<Frame> choose_typical(const Snapshot& snapshot, std::vector<FrameCost> candidates, Time median,
-                                  Time (*measure)(const FrameCost&)) {
+struct Typical {
+    std::vector<Frame> frames;
+    Time time = 0;  // their median, so that it agrees with the rows of the comparison
+};
+
+// Those nearest the recent median whose detail is still there.
+Typical choose_typical(const Snapshot& snapshot, std::vector<FrameCost> candidates, Time median,
+                       Time (*measure)(const FrameCost&)) {
     std::erase_if(candidates, [&](const FrameCost& cost) { return !snapshot.knows(range_of(cost.frame)); });
     std::ranges::stable_sort(candidates, {}, [&](const FrameCost& cost) { return std::abs(measure(cost) - median); });
-    std::vector<Frame> frames(std::min(candidates.size(), typical_frames));
-    std::transform(candidates.begin(), candidates.begin() + std::ssize(frames), frames.begin(),
-                   [](const FrameCost& cost) { return cost.frame; });
-    return frames;
+    candidates.resize(std::min(candidates.size(), typical_frames));
+    Typical typical;
+    std::deque<Time> times;
+    for (const FrameCost& cost : candidates) {
+        typical.frames.push_back(cost.frame);
+        times.push_back(measure(cost));
+    }
+    typical.time = times.empty() ? median : median_of(times);
+    return typical;
 }
 
 bool waited(const Snapshot& snapshot, const std::vector<Cause>& on_cpu) {
@@ -90,12 +101,15 @@ void HitchFinder::add(const FrameCost& cost) {
     if (slow || slow_on_gpu) {
         if (run_ && frame.start - run_->range.start > longest_run) close_run();
         if (!run_) {
+            // A game may be over the limit all the time.
+            const bool has_ordinary = !ordinary_.empty() && frame.start - ordinary_.back().frame.end < ordinary_life;
+            const std::deque<FrameCost>& before = has_ordinary ? ordinary_ : recent_;
             const std::size_t earlier = std::min<std::size_t>(ordinary_.size(), neighbours);
             const Time start = earlier == 0 ? frame.start : ordinary_[ordinary_.size() - earlier].frame.start;
             run_ = Run{.range = {std::max(start, frame.start - longest_run / 2)},
                        .typical = median_of(lengths_),
                        .typical_on_gpu = median_of(gpu_times_),
-                       .before = {ordinary_.begin(), ordinary_.end()}};
+                       .before = {before.begin(), before.end()}};
         }
         Run& run = *run_;
         if (slow && (!run.worst || frame.length() > length_of(*run.worst))) run.worst = cost;
@@ -110,6 +124,7 @@ void HitchFinder::add(const FrameCost& cost) {
     }
     if (run_) run_->range.end = std::max({run_->range.end, frame.end, cost.gpu_end});
     if (run_ && run_->ordinary_since == neighbours) close_run();
+    push_recent(recent_, cost, typical_candidates);
     push_recent(lengths_, frame.length(), median_frames);
     if (cost.gpu) push_recent(gpu_times_, *cost.gpu, median_frames);
 }
@@ -120,11 +135,11 @@ void HitchFinder::close_run() {
 }
 
 Hitch HitchFinder::describe(const Snapshot& snapshot, const Run& run, bool explained) {
+    const Typical typical = choose_typical(snapshot, run.before, run.typical, length_of);
+    const Typical gpu_typical = choose_typical(snapshot, run.before, run.typical_on_gpu, gpu_time_of);
     std::vector<Cause> on_cpu;
     std::vector<Cause> on_gpu;
-    if (explained && run.worst) {
-        on_cpu = cpu_causes(snapshot, run.worst->frame, choose_typical(snapshot, run.before, run.typical, length_of));
-    }
+    if (explained && run.worst) on_cpu = cpu_causes(snapshot, run.worst->frame, typical.frames);
     const FrameCost slowest = run.worst.value_or(FrameCost());
     const Time excess = length_of(slowest) - run.typical;
     std::optional<FrameCost> worst_on_gpu = run.worst_on_gpu;
@@ -134,10 +149,7 @@ Hitch HitchFinder::describe(const Snapshot& snapshot, const Run& run, bool expla
         if (is_gpus_fault(snapshot, gpu_time_of(heaviest) - run.typical_on_gpu, excess, on_cpu))
             worst_on_gpu = heaviest;
     }
-    if (explained && worst_on_gpu) {
-        on_gpu = gpu_causes(snapshot, worst_on_gpu->frame,
-                            choose_typical(snapshot, run.before, run.typical_on_gpu, gpu_time_of));
-    }
+    if (explained && worst_on_gpu) on_gpu = gpu_causes(snapshot, worst_on_gpu->frame, gpu_typical.frames);
     const FrameCost slowest_on_gpu = worst_on_gpu.value_or(FrameCost());
     Hitch hitch{.slow_frames = run.slow_frames, .requested = run.requested};
     hitch.on_gpu =
@@ -148,7 +160,7 @@ Hitch HitchFinder::describe(const Snapshot& snapshot, const Run& run, bool expla
     hitch.end = frame.end;
     hitch.frame_number = frame.number;
     hitch.length = hitch.on_gpu ? gpu_time_of(slowest_on_gpu) : frame.length();
-    hitch.typical = hitch.on_gpu ? run.typical_on_gpu : run.typical;
+    hitch.typical = (hitch.on_gpu ? gpu_typical : typical).time;
     hitch.causes = hitch.on_gpu ? on_gpu : on_cpu;
     std::ranges::copy(hitch.on_gpu ? on_cpu : on_gpu, std::back_inserter(hitch.causes));
     return hitch;
@@ -159,7 +171,7 @@ std::vector<Finding> HitchFinder::examine(const Snapshot& snapshot, bool hurried
         set_ = set;
         last_number_ = 0;
         lengths_ = gpu_times_ = {};
-        ordinary_.clear();
+        ordinary_ = recent_ = {};
         run_.reset();
     }
     std::vector<Frame> frames = frame_times_in(snapshot, set_, {examined_until_, max_time});

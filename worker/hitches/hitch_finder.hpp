@@ -56,6 +56,7 @@ private:
     std::vector<Time> requests_;
     std::deque<Time> lengths_;
     std::deque<Time> gpu_times_;
+    std::deque<FrameCost> recent_;
     std::deque<FrameCost> ordinary_;
     std::optional<Run> run_;
     std::vector<Run> closed_;

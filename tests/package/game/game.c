@@ -37,6 +37,7 @@ static void mark_the_rest(void) {
     if (VISOR_PARAMETER_TRIGGER("hitch")) VISOR_HITCH();
     if (VISOR_PARAMETER_BOOL("fog", true)) thing = VISOR_PARAMETER_INT("enemies", 1, 0, 9);
     if (VISOR_FRAME_STATS(&frames) && VISOR_ZONE_STATS("update", &zone)) thing += frames.mean_ms > zone.max_ms + pixel;
+    (void)thing;
 }
 
 int main(void) {

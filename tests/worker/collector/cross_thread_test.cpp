@@ -85,6 +85,18 @@ TEST_F(CrossThread, ARecursiveHoldIsOneAndAnotherThreadMayRelease) {
     EXPECT_THAT(message_texts(*snapshot), IsEmpty());
 }
 
+TEST_F(CrossThread, AWaitForALockIsNoWorkOfTheFrameAndCountsOnceInAWaitingZone) {
+    const SiteId join = rig.site("join", VISOR_SITE_WAITING);
+    rig.frame(a, 0);
+    rig.acquire(a, lock, 1 * ms, 3 * ms);
+    rig.release(a, lock, 3 * ms);
+    rig.begin(a, join, 4 * ms);
+    rig.acquire(a, lock, 5 * ms, 6 * ms);
+    rig.end(a, join, 8 * ms);
+    rig.frame(a, 10 * ms);
+    EXPECT_EQ(frames_in(*rig.finish(), main_frames, always).at(0).waited, 6 * ms);
+}
+
 TEST_F(CrossThread, AWaitThatIsGivenUpIsNoHold) {
     rig.acquire(b, lock, 1, 1);
     rig.put(a, LockEvent{raw(lock), lock, LockEvent::Kind::waiting}, 10);

@@ -114,6 +114,14 @@ TEST_F(Hitches, AFrameMustBeFarAboveTheMedianOrOverTheLimit) {
     EXPECT_THAT(lines(), IsEmpty());
 }
 
+TEST_F(Hitches, AGameThatIsAlwaysOverTheLimitIsComparedWithItself) {
+    finder.emplace(ms);
+    ordinary(400);
+    frame_with(load, ms);
+    lines(true);
+    EXPECT_EQ(hitch_line(*snapshot, findings.back().hitch.value()), "4.00 ms: load +1.00 ms, main");
+}
+
 TEST_F(Hitches, TimeOutsideAnyZoneIsCalledThat) {
     frame([](Time start) { return start + 40 * ms; });
     EXPECT_THAT(lines(), ElementsAre("43.0 ms: outside any zone +40.0 ms, main"));
