@@ -186,12 +186,6 @@ TEST_F(FlightRecorder, TheCollectorTakesItsPriorityAndItsCore) {
     const std::string process = "/proc/" + std::to_string(game.id());
     EXPECT_TRUE(wait_until([&] { return std::ranges::any_of(fs::directory_iterator(process + "/task"), is_placed); }));
     EXPECT_EQ(getpriority(PRIO_PROCESS, game.id()), getpriority(PRIO_PROCESS, 0));
-    for (const fs::directory_entry& descriptor : fs::directory_iterator(process + "/fd")) {
-        std::error_code closed;
-        if (std::stoi(descriptor.path().filename()) > 2) {
-            EXPECT_THAT(fs::read_symlink(descriptor, closed).string(), Not(HasSubstr("socket")));
-        }
-    }
     EXPECT_THAT(play("statistics", {"VISOR_COLLECTOR_CORE=1023"}).err, HasSubstr("VISOR_COLLECTOR_CORE is ignored"));
 }
 

@@ -71,6 +71,24 @@ TEST_F(Plugin, WorksInAGameThatIsBuiltWithAddressSanitizer) {
     EXPECT_THAT(counts(*record({PROGRAMS "/sanitized_scenarios", "threads"})), Contains(Pair("brief", 20)));
 }
 
+TEST_F(Plugin, RecordsAThousandThreadsAtOnce) {
+    EXPECT_THAT(counts(*record({scenarios, "crowd"}, {"VISOR_POOL_MB=1"})), Contains(Pair("together", 1000)));
+}
+
+TEST_F(Plugin, OpensNoSocket) {
+    const Process game({scenarios, "for-ever"}, {"VISOR_OUTPUT=" + output});
+    ASSERT_TRUE(
+        wait_until([&] { return !read_file(output).empty() && counts(*open_capture(output)).contains("busy"); }));
+    std::vector<std::string> targets;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/" + std::to_string(game.id()) + "/fd")) {
+        std::error_code closed;
+        // Not those that it inherited.
+        if (std::stoi(entry.path().filename()) > 2) targets.push_back(std::filesystem::read_symlink(entry, closed));
+    }
+    EXPECT_THAT(targets, Contains(output));
+    EXPECT_THAT(targets, Not(Contains(testing::StartsWith("socket:"))));
+}
+
 TEST_F(Plugin, LeavesAForkedChildOut) {
     EXPECT_THAT(counts(*record({scenarios, "fork"})),
                 ElementsAre(Pair("after main", 1), Pair("before main", 1), Pair("parent", 1)));

@@ -4,6 +4,7 @@ visor_add_tests(worker_tests
         collector/collector_test.cpp
         collector/cross_thread_test.cpp
         file/capture_test.cpp
+        file/markup_test.cpp
         file/writing_test.cpp
         history/history_test.cpp
         hitches/hitches_test.cpp

@@ -314,7 +314,7 @@ TEST_F(Recorded, EachOfManyRecordingsHoldsOnlyItsOwnEvents) {
             std::this_thread::yield();
         }
     });
-    for (int round = 0; round < 50; ++round) {
+    for (int round = 0; round < 100; ++round) {
         VISOR_MESSAGEF(VISOR_SEVERITY_INFO, "%d", round);
         const SnapshotPtr snapshot = stop();
         ASSERT_THAT(message_texts(*snapshot), ElementsAre(std::to_string(round)));

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <latch>
 #include <map>
 #include <string_view>
 #include <thread>
@@ -40,6 +41,18 @@ void exit_while_threads_record() {
 void start_brief_threads() {
     for (int count = 0; count < 20; ++count) {
         std::thread([] { VISOR_ZONE("brief"); }).join();
+    }
+}
+
+void run_a_thousand_threads_at_once() {
+    constexpr int count = 1000;
+    std::latch all_in_a_zone(count);
+    std::vector<std::jthread> threads(count);
+    for (std::jthread& thread : threads) {
+        thread = std::jthread([&] {
+            VISOR_ZONE("together");
+            all_in_a_zone.arrive_and_wait();
+        });
     }
 }
 
@@ -102,10 +115,15 @@ void save_and_leave() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    const std::map<std::string_view, void (*)()> scenarios{
-        {"nothing", [] {}},        {"for-ever", play_for_ever},     {"exit", exit_while_threads_record},
-        {"fork", fork_and_record}, {"fiber", move_a_fiber},         {"names", use_awkward_names},
-        {"save", save_and_leave},  {"threads", start_brief_threads}};
+    const std::map<std::string_view, void (*)()> scenarios{{"nothing", [] {}},
+                                                           {"for-ever", play_for_ever},
+                                                           {"exit", exit_while_threads_record},
+                                                           {"fork", fork_and_record},
+                                                           {"fiber", move_a_fiber},
+                                                           {"names", use_awkward_names},
+                                                           {"save", save_and_leave},
+                                                           {"crowd", run_a_thousand_threads_at_once},
+                                                           {"threads", start_brief_threads}};
     const auto found = scenarios.find(argc == 2 ? argv[1] : "");
     if (found == scenarios.end()) return 2;
     found->second();

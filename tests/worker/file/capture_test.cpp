@@ -23,7 +23,7 @@ namespace {
 
 using testing::HasSubstr;
 
-// Has every type of block, and every part of a zone block. version-1.visor holds the same.
+// Has the basic types of block, and every part of a zone block. version-1.visor holds the same.
 SnapshotPtr example() {
     SyntheticRecording recording;
     const TrackId main = recording.track("main");
