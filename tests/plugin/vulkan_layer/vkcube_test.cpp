@@ -94,18 +94,33 @@ TEST_F(Vkcube, IsInspectedWithClicksAndTypedTextAndSurvivesTheEscapeThatEndsIt) 
     const auto lists = [](const Picture& picture, const std::string& name) {
         return bottom_of(picture).count_near(color_of_zone(name), 1) > 20;
     };
-    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return lists(picture, "Visor overlay"); }));
+    const auto explains_hitch = [](const Picture& picture) {
+        return bottom_of(picture).count_near(pixel_of(colors::over_budget_text), 20) > 20;
+    };
+    ASSERT_TRUE(wait_for_window(
+        [&](const Picture& picture) { return explains_hitch(picture) || lists(picture, "vkQueueSubmit"); }));
     ASSERT_TRUE(wait_until([&] { return desktop.focused() != window; }));
+
+    // A busy machine causes hitches, and the inspector then opens at one, with its causes in place of the table.
+    desktop.press("End");
+    desktop.press("ctrl+f");
+    ASSERT_TRUE(wait_for_window(
+        [&](const Picture& picture) { return !explains_hitch(picture) && lists(picture, "Visor overlay"); }));
 
     // The selected zone's details have its swatch too, and the table lists only the CPU's zones.
     const Area area = desktop.area_of(window);
-    const Picture frozen = desktop.last_picture().crop(area);
-    ASSERT_FALSE(lists(frozen, "Submit"));
-    const auto is_bar = [](Pixel pixel) { return pixel.near(color_of_zone("Submit"), 1); };
-    const Area bars = frozen.bounds(is_bar);
-    desktop.move_mouse(area.x + bars.x + 2, area.y + bars.y + bars.height / 2);
-    desktop.click();
-    ASSERT_TRUE(wait_for_window([&](const Picture& picture) { return lists(picture, "Submit"); }));
+    ASSERT_FALSE(lists(desktop.last_picture().crop(area), "Submit"));
+    // The view may still be on its way to the latest frame, so the first click may miss.
+    ASSERT_TRUE(wait_until([&] {
+        const Picture frozen = desktop.screenshot().crop(area);
+        const Area bars = frozen.bounds([](Pixel pixel) { return pixel.near(color_of_zone("Submit"), 1); });
+        if (bars.width == 0) return false;
+        if (lists(frozen, "Submit")) return true;
+        desktop.move_mouse(area.x + bars.x + 2, area.y + bars.y + bars.height / 2);
+        desktop.click();
+        return desktop.wait_for_picture([&](const Picture& screen) { return lists(screen.crop(area), "Submit"); },
+                                        std::chrono::seconds(3));
+    }));
 
     // The field takes text only some frames after it is asked for, so the first try may be too early.
     ASSERT_TRUE(wait_until([&] {
