@@ -26,6 +26,18 @@ std::vector<TimeRange> within_bars(const std::vector<TimeRange>& ranges, const s
     return parts;
 }
 
+// Of jobs that were submitted close together, only the one that was queued longest: their arrows would be one blot.
+std::vector<Flow> legible_arrows(std::vector<Flow> flows, Time resolution) {
+    const auto queued = [](const Flow& flow) { return flow.began - flow.start; };
+    std::ranges::stable_sort(flows, std::greater(), queued);
+    std::vector<Flow> arrows;
+    for (const Flow& flow : flows) {
+        const auto is_near = [&](const Flow& other) { return std::abs(other.start - flow.start) / 6 < resolution; };
+        if (queued(flow) >= resolution && std::ranges::none_of(arrows, is_near)) arrows.push_back(flow);
+    }
+    return arrows;
+}
+
 }  // namespace
 
 std::string category_name(const Section& section) {
@@ -59,7 +71,7 @@ ActivityRows::ActivityRows(const Snapshot& snapshot, TimeRange range, Time resol
     if (affords({BlockType::flows})) {
         JobLanes jobs = job_lanes(snapshot, range, coarse, stop_);
         jobs_ = std::move(jobs.runs);
-        data_.arrows = std::move(jobs.dequeued);
+        data_.arrows = legible_arrows(std::move(jobs.dequeued), resolution);
     }
     knows_fibers_ = is_recorded(BlockType::fiber_runs) && affords({BlockType::fiber_runs});
     if (knows_fibers_) fibers_ = fiber_lanes(snapshot, range, resolution, stop_);

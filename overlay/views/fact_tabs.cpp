@@ -26,6 +26,13 @@ std::string format_date(std::int64_t unix_ns) {
                        unsigned{date.day()}, clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
+// The host's facts are recorded under lower-case names.
+std::string title_of(const HostFact& fact) {
+    std::string title = shown(fact.name);
+    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] = static_cast<char>(title[0] - 'a' + 'A');
+    return title;
+}
+
 void put_facts(const std::vector<HostFact>& facts) {
     if (!ImGui::BeginTable("facts", 2, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
         return;
@@ -113,7 +120,7 @@ InfoTab::Answer InfoTab::load(const SnapshotPtr& snapshot, const QueryContext& /
     answer.facts.push_back({"Recorded for", format_time(snapshot->range.end)});
     answer.facts.push_back({"Frame budget", format_time(info.frame_budget)});
     for (const HostFact& fact : list_of<HostFact>(*snapshot)) {
-        answer.facts.push_back({shown(fact.name), shown(fact.value, longest_value)});
+        answer.facts.push_back({title_of(fact), shown(fact.value, longest_value)});
     }
     for (const Tag& tag : list_of<Tag>(*snapshot)) {
         answer.tags.push_back({shown(tag.name), shown(tag.value, longest_value)});

@@ -42,7 +42,10 @@ void put_entry(const Snapshot& snapshot, const Hitch& hitch) {
     const bool is_known = snapshot.knows(range_of(hitch));
     const ImU32 color = is_known ? colors::text : colors::dim_text;
     put_text_right(format_moment(hitch.start, millisecond), colors::dim_text);
-    if (ImGui::TableNextColumn()) put_text_right(format_time(hitch.length), color);
+    if (ImGui::TableNextColumn()) {
+        put_text_right((hitch.on_gpu ? "GPU " : "") + format_time(hitch.length),
+                       hitch.on_gpu && is_known ? colors::gpu : color);
+    }
     // The line begins with the length, which has a column of its own.
     const std::string line = hitch_line(snapshot, hitch);
     if (ImGui::TableNextColumn()) put_fitted_text(std::string_view(line).substr(line.find(": ") + 2), color);
@@ -156,7 +159,7 @@ void HitchList::step(const Landmarks& landmarks, bool later, Inspection& inspect
 void HitchList::show_list(const Landmarks& landmarks, Inspection& inspection) {
     const bool is_narrow = ImGui::GetContentRegionAvail().x < px(380);
     const PlainColumn columns[] = {{"When", 76, false, ImGuiTableColumnFlags_DefaultSort},
-                                   {"Length", 70, false, ImGuiTableColumnFlags_PreferSortDescending},
+                                   {"Length", 90, false, ImGuiTableColumnFlags_PreferSortDescending},
                                    {"Why"},
                                    {"Detail", 50, is_narrow}};
     if (!begin_plain_table("hitches", columns)) return;

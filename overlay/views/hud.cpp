@@ -43,11 +43,11 @@ void draw_zone_list(const Canvas& canvas, Rect rect, const ZoneList& list, const
 }
 
 // A long line wraps, since its end says where the time went.
-float hitch_height(const Canvas& canvas, const std::optional<LatestHitch>& hitch, float width) {
+float hitch_height(const Canvas& canvas, const std::optional<ShownHitch>& hitch, float width) {
     return line_height() + (hitch ? canvas.size_of_paragraph(hitch->line, width).y + px(4) : 0);
 }
 
-void draw_hitch(const Canvas& canvas, Rect rect, const std::optional<LatestHitch>& hitch) {
+void draw_hitch(const Canvas& canvas, Rect rect, const std::optional<ShownHitch>& hitch) {
     const bool is_fresh = hitch && hitch->is_fresh();
     if (is_fresh) canvas.fill(rect.inset(-px(4), 0), with_alpha(colors::over_budget, 48));
     Rect title = rect.cut_top(line_height());

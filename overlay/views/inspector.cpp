@@ -147,8 +147,8 @@ void Inspector::open(const Frozen& frozen) {
     // A stall that has ended is also a hitch, which explains it better.
     if (!landmarks.incidents.empty() && landmarks.incidents.back().end > std::max(fresh_from, hitch_end)) {
         tabs.go_to_incident(landmarks.incidents.size() - 1, inspection_);
-    } else if (hitch_end > fresh_from) {
-        tabs.go_to_hitch(landmarks.hitches.size() - 1, inspection_);
+    } else if (const auto worst = worst_fresh_hitch(landmarks.hitches, frozen.snapshot->range.end)) {
+        tabs.go_to_hitch(*worst, inspection_);
     } else if (frozen.frame) {
         inspection_.show_frame(*frozen.frame);
     } else {
@@ -177,7 +177,12 @@ void Inspector::take_answers(OsTime now) {
     if (inspection_.snapshot) paused_.refresh({}, now, 100 * millisecond);
     frozen_.ask(opening_);
     if (!jump_.receive()) return;
-    if (const std::optional<FrameCost>& frame = *jump_.answer()) inspection_.show_frame(*frame);
+    const std::optional<FrameCost>& cost = *jump_.answer();
+    if (!cost) return;
+    // Stepping from frame to frame leaves the tracks and the tab as they are, so that frames can be compared.
+    const auto hitch = frozen_.answer()->landmarks->hitch_at({cost->frame.start, cost->frame.end});
+    if (hitch && seeks_slowest_) return panel_.run_tabs().go_to_hitch(*hitch, inspection_);
+    inspection_.show_frame(*cost);
 }
 
 void Inspector::show_toolbar(const Surroundings& around) {
@@ -254,9 +259,11 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
 
     const ZoneDetails* selected = selected_.find(inspection_.snapshot, inspection_.zone);
     follow_keys(rect, selected, around);
-    timeline_.show(rect, inspection_, selected);
     const Landmarks& landmarks = *frozen_.answer()->landmarks;
     const Rect bodies = rect.between(rect.left + gutter_width(rect.width()), rect.right);
+    // Their names get a line beneath the tracks.
+    if (!landmarks.bookmarks.empty() || !landmarks.incidents.empty()) rect.cut_bottom(lane_height());
+    timeline_.show(rect, inspection_, selected);
     draw_landmarks(Canvas(*ImGui::GetWindowDrawList()).small(), TimeAxis(inspection_.view, bodies), bodies, landmarks);
     frames_.show(graph, inspection_, landmarks, picture_);
     if (const std::optional<std::size_t> hitch = history_.show(overview, inspection_, landmarks, picture_)) {
@@ -275,6 +282,7 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     std::ranges::move(panel_.take_changes(), std::back_inserter(around.requests.parameters));
 
     if (const std::optional<FrameJump> jump = std::exchange(inspection_.jump, std::nullopt)) {
+        seeks_slowest_ = jump->to == FrameJump::To::slowest;
         jump_.ask({inspection_.snapshot, *jump, ++jumps_});
     }
 }

@@ -22,7 +22,7 @@ public:
         OsTime now;
     };
 
-    // Opens at a crash or a fresh hitch, or else at `frame`, or else at a recent late frame or the latest.
+    // Opens at a crash or the worst fresh hitch, or else at `frame`, or else at a recent late frame or the latest.
     Inspector(QueryThread& thread, PictureTexture& texture, const std::optional<Frame>& frame);
 
     void show(const Rect& screen, const Surroundings& around);
@@ -58,6 +58,7 @@ private:
     Query<JumpQuestion, std::optional<FrameCost>> jump_;
     Query<std::monostate, bool> paused_;  // of the running recording
     std::uint64_t jumps_ = 0;
+    bool seeks_slowest_ = false;  // the last jump does
     Inspection inspection_;
     ZoneLookup selected_;
     FramePicture picture_;

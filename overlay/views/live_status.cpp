@@ -3,6 +3,7 @@
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/hitches.hpp"
+#include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
 
@@ -24,6 +25,13 @@ std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<Z
     return zones;
 }
 
+std::optional<Hitch> hitch_to_show(const Snapshot& snapshot) {
+    const Time now = snapshot.range.end;
+    const std::vector<Hitch> recent = records_in<Hitch>(snapshot, {now - fresh_hitch_age, now});
+    const std::optional<std::size_t> worst = worst_fresh_hitch(recent, now);
+    return worst ? recent[*worst] : latest_hitch(snapshot);
+}
+
 LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) {
     const SnapshotPtr snapshot = context.source.latest();
     LiveNumbers numbers{recent_performance(*snapshot, leading_frame_set(*snapshot), context.stop)};
@@ -33,7 +41,7 @@ LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) 
     for (BudgetState& overrun : numbers.overruns) {
         overrun.name = shown(overrun.name);
     }
-    if (const std::optional<Hitch> hitch = latest_hitch(*snapshot)) {
+    if (const std::optional<Hitch> hitch = hitch_to_show(*snapshot)) {
         numbers.hitch = {hitch_line(*snapshot, *hitch), snapshot->range.end - hitch->end, hitch_count(*snapshot)};
     }
     numbers.paused = is_paused(*snapshot);
@@ -67,6 +75,14 @@ void draw_bound(const Canvas& canvas, Rect& rect, Bound bound) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> worst_fresh_hitch(std::span<const Hitch> hitches, Time now) {
+    std::optional<std::size_t> worst;
+    for (std::size_t index = hitches.size(); index-- > 0 && now - hitches[index].end < fresh_hitch_age;) {
+        if (!worst || hitches[index].length > hitches[*worst].length) worst = index;
+    }
+    return worst;
+}
 
 LiveStatus::LiveStatus(QueryThread& thread) : numbers_(thread, load_numbers), graph_(thread, load_graph) {}
 
@@ -139,7 +155,7 @@ std::string describe_lost(std::uint64_t events) {
     return events == 0 ? std::string() : format_count(events, "event") + " lost";
 }
 
-std::string describe_age_and_count(const LatestHitch& hitch) {
+std::string describe_age_and_count(const ShownHitch& hitch) {
     const Time seconds = hitch.age / one_second;
     const std::string age = seconds < 1      ? "just now"
                             : seconds < 120  ? std::to_string(seconds) + " s ago"

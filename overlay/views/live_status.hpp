@@ -6,6 +6,7 @@
 #include "overlay/overlay.hpp"
 #include "overlay/views/frame_graph.hpp"
 #include "overlay/views/query_thread.hpp"
+#include "worker/model/hitch.hpp"
 #include "worker/queries/recent.hpp"
 
 namespace visor {
@@ -20,7 +21,12 @@ struct CostlyZone {
 // For this long a hitch stands out in the live views, and inspect mode opens at it.
 constexpr Time fresh_hitch_age = 10 * one_second;
 
-struct LatestHitch {
+// The index of the longest of `hitches`, which are oldest first, that is fresh at `now`. A player reacts
+// late, so a lesser one that follows must not take its place.
+std::optional<std::size_t> worst_fresh_hitch(std::span<const Hitch> hitches, Time now);
+
+// The worst fresh hitch, or else the latest.
+struct ShownHitch {
     std::string line;
     Time age = 0;
     std::uint64_t count = 0;  // of all hitches
@@ -37,7 +43,7 @@ struct LiveNumbers {
     Time retained = 0;
     std::uint64_t lost_events = 0;
     OverheadSample overhead;
-    std::optional<LatestHitch> hitch;
+    std::optional<ShownHitch> hitch;
     std::vector<BudgetState> overruns;  // with names fit to show
     bool paused = false;
 };
@@ -79,7 +85,7 @@ std::string describe_retained(Time retained);
 // "12 events lost", or nothing
 std::string describe_lost(std::uint64_t events);
 // "12 s ago · 3 in all"
-std::string describe_age_and_count(const LatestHitch& hitch);
+std::string describe_age_and_count(const ShownHitch& hitch);
 // "4.00 ms of 2.00 ms"
 std::string describe_overrun(const BudgetState& state);
 

@@ -26,7 +26,7 @@ std::vector<FrameCost> candidates(const Snapshot& snapshot, Time seen_until) {
 }
 
 void draw_alerts(const Canvas& canvas, Rect rect, const LiveNumbers& numbers) {
-    const std::optional<LatestHitch>& hitch = numbers.hitch;
+    const std::optional<ShownHitch>& hitch = numbers.hitch;
     if (hitch && hitch->is_fresh()) {
         const float width = std::min(rect.width(), canvas.width_of("Hitch" + hitch->line) + px(8));
         canvas.fill(rect.between(rect.left, rect.left + width).inset(-px(4), 0), with_alpha(colors::over_budget, 48));
@@ -123,7 +123,7 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     status.update(now, FrameBars::capacity(graph, bar_width));
 
     const float gutter = gutter_width(rect.width());
-    if (held_.receive()) layout_.note(held_.answer()->tracks);
+    if (held_.receive()) layout_.note(held_.answer()->tracks, held_.answer()->view);
     const Held* held = held_.answer();
     const Question question{pick, (rect.width() - gutter) / display_scale(), held ? held->view.length() : 0,
                             held ? held->seen_until : max_time};
@@ -154,7 +154,11 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
     if (left_out == 0 || !rows.empty()) draw_tracks(canvas, held->tracks, rows, axis, rect);
 
     Rect footer = panel.cut_bottom(px(18));
-    if (left_out > 0) small.text_left(footer, colors::text, format_count(left_out, "more track") + ":", px(8));
+    if (left_out > 0) {
+        small.text_left(footer, colors::text, format_count(left_out, "more track"), px(16));
+        canvas.fill(footer.cut_left(1).inset(0, px(3)), colors::dim_text);
+        footer.cut_left(px(16));
+    }
     draw_hints(small, footer, hotkey_hints(keys, "hide"));
     if (const std::uint64_t lost = status.numbers().lost_events; lost > 0) {
         small.text_right(footer, colors::problem, describe_lost(lost), px(12));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "overlay/views/plain_table.hpp"
+#include "overlay/views/track_layout.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
@@ -70,7 +71,7 @@ void draw_landmarks(const Canvas& canvas, const TimeAxis& axis, const Rect& area
         canvas.fill(area.between(x, x + 1), with_alpha(color, 170));
         const float right = std::min(x + canvas.width_of(name) + px(9), room_until);
         if (right - x < px(30)) return;
-        const Rect label = area.between(x + 1, right).cut_bottom(px(18));
+        const Rect label = area.between(x + 1, right).cut_bottom(lane_height());
         canvas.fill(label, colors::popup);
         canvas.text(label.inset(px(4), 0), color, name);
     };

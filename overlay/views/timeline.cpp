@@ -153,7 +153,7 @@ void Timeline::follow_wheel(const Rect& ruler, Inspection& inspection) {
 // Until an answer comes, the one before is drawn to the new scale.
 const TrackData* Timeline::ask_for_tracks(const SnapshotPtr& snapshot, const TimeAxis& axis) {
     for (Query<Question, TrackData>* query : {&tracks_, &thorough_}) {
-        if (query->receive()) layout_.note(*query->answer());
+        if (query->receive()) noted_view_.reset();
     }
     Question question{snapshot, axis.padded_range(), axis.resolution()};
     tracks_.ask(question);
@@ -250,7 +250,11 @@ void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails*
     const Time origin = draw_ruler(canvas.small(), axis, ruler, area.bottom, anchor);
     if (origin != 0) canvas.small().text(corner.inset(px(4), 0), colors::dim_text, format_moment(origin));
     if (!data) return;
+    if (std::exchange(noted_view_, inspection.view) != inspection.view) layout_.note(*data, inspection.view);
     if (inspection.revealed && is_current_) {
+        // The tracks move now anyway, so the empty ones can go.
+        layout_.forget_rows_beneath_tracks();
+        layout_.note(*data, inspection.view);
         reveal(canvas, *data, area, *inspection.revealed);
         inspection.revealed.reset();
     }

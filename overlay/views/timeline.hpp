@@ -43,6 +43,7 @@ private:
     bool is_current_ = false;              // what is drawn answers the last question in full
     ZoneLookup hovered_;
     TrackLayout layout_;
+    std::optional<TimeRange> noted_view_;  // none if the layout has yet to see the last answer
     float scroll_ = 0;
     Gesture gesture_ = Gesture::none;
     bool selects_ = false;  // what this click becomes if it turns into a drag

@@ -54,10 +54,14 @@ public:
 
     void draw_body(const PlacedRow& placed) {
         const Row& row = *placed.row;
+        wide_.clear();
         for (std::size_t depth = 0; depth < std::min(placed.lanes, row.lanes.size()); ++depth) {
             if (is_visible(placed.lane(depth))) draw_lane(row, row.lanes[depth], placed.lane(depth));
         }
         draw_suspensions(placed);
+        for (const WideBar& wide : wide_) {
+            draw_label(row, wide, placed.body);
+        }
         draw_curve(row, placed.body.inset(0, 1));
         draw_messages(row.messages, placed.lane(0));
         draw_gaps(row.gaps, placed.body, row.key.kind == RowKind::gpu ? "zone" : "event");
@@ -135,46 +139,55 @@ private:
         const float crowd_inset = px(2);
         const float idle_inset = std::floor(lane.height() / 2) - crowd_inset - px(1);
         const bool may_dim = highlight_.lock || highlight_.site != SiteId::none;
-        wide_.clear();
-        {
-            RectBatch batch(canvas_);
-            auto bar = std::ranges::partition_point(bars, [&](const Bar& early) { return early.end < view.start; });
-            for (; bar != bars.end() && bar->start <= view.end; ++bar) {
-                Rect rect = axis_.place(bar->range(), lane);
-                const Time length = bar->end - bar->start;
-                if (bar->count > 1 && bar->longest < length / 2) {
-                    // A crowd is as thick as it is busy, and thinner than a zone.
-                    const float idle = 1 - std::min(1.0F, static_cast<float>(bar->busy) / static_cast<float>(length));
-                    rect = rect.inset(0, crowd_inset + std::rint(idle * idle_inset));
-                } else if (rect.width() > 2) {
-                    rect.right -= 1;  // the space between neighbours costs less than an outline would
-                }
-                ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
-                const bool dimmed = may_dim && is_dimmed(row, *bar);
-                if (dimmed) color = with_alpha(color, 50);
-                if (bar->is_hollow && bar->count == 1) {
-                    batch.fill({rect.left, rect.top, rect.right, rect.top + crowd_inset}, color);
-                    batch.fill({rect.left, rect.bottom - crowd_inset, rect.right, rect.bottom}, color);
-                    color = with_alpha(color, dimmed ? 20 : 100);
-                }
-                batch.fill(rect, color);
-                if (rect.width() >= label_width && bar->count == 1) wide_.push_back({&*bar, rect, color});
+        RectBatch batch(canvas_);
+        auto bar = std::ranges::partition_point(bars, [&](const Bar& early) { return early.end < view.start; });
+        for (; bar != bars.end() && bar->start <= view.end; ++bar) {
+            Rect rect = axis_.place(bar->range(), lane);
+            const Time length = bar->end - bar->start;
+            if (bar->count > 1 && bar->longest < length / 2) {
+                // A crowd is as thick as it is busy, and thinner than a zone.
+                const float idle = 1 - std::min(1.0F, static_cast<float>(bar->busy) / static_cast<float>(length));
+                rect = rect.inset(0, crowd_inset + std::rint(idle * idle_inset));
+            } else if (rect.width() > 2) {
+                rect.right -= 1;  // the space between neighbours costs less than an outline would
             }
-        }
-        for (const WideBar& wide : wide_) {
-            draw_label(wide, lane, row.activities.empty() ? "running" : "not ended");
+            ImU32 color = bar->state == ZoneState::whole ? bar->color : with_alpha(bar->color, 120);
+            const bool dimmed = may_dim && is_dimmed(row, *bar);
+            if (dimmed) color = with_alpha(color, 50);
+            if (bar->is_hollow && bar->count == 1) {
+                batch.fill({rect.left, rect.top, rect.right, rect.top + crowd_inset}, color);
+                batch.fill({rect.left, rect.bottom - crowd_inset, rect.right, rect.bottom}, color);
+                color = with_alpha(color, dimmed ? 20 : 100);
+            }
+            batch.fill(rect, color);
+            if (rect.width() >= label_width && bar->count == 1) wide_.push_back({&*bar, rect, color});
         }
     }
 
-    void draw_label(const WideBar& wide, const Rect& lane, const char* if_open) const {
+    // Whether most of a label that starts at the left of `rect` lies on a veil.
+    bool is_veiled(const Row& row, const Rect& rect) const {
+        if (row.suspended.empty() || is_beneath_a_track(row.key.kind)) return false;
+        const TimeRange label{axis_.time(rect.left), axis_.time(std::min(rect.right, rect.left + px(80)))};
+        auto veil = std::ranges::partition_point(row.suspended, [&](TimeRange at) { return at.end <= label.start; });
+        Time veiled = 0;
+        for (; veil != row.suspended.end() && veil->start < label.end; ++veil) {
+            veiled += veil->within(label).length();
+        }
+        return veiled > label.length() / 2;
+    }
+
+    void draw_label(const Row& row, const WideBar& wide, const Rect& body) const {
         const Bar& bar = *wide.bar;
-        Rect rect = wide.rect.between(std::max(wide.rect.left, lane.left) + px(4),
-                                      std::min(wide.rect.right, lane.right) - px(2));
-        const ImU32 color = wide.color >> IM_COL32_A_SHIFT < 100 ? colors::dim_text : text_color_on(wide.color);
+        Rect rect = wide.rect.between(std::max(wide.rect.left, body.left) + px(4),
+                                      std::min(wide.rect.right, body.right) - px(2));
+        const ImU32 color = wide.color >> IM_COL32_A_SHIFT < 100 ? colors::dim_text
+                            : is_veiled(row, rect)               ? colors::text
+                                                                 : text_color_on(wide.color);
         const std::string& name = data_.labels[bar.label];
         if (rect.width() < px(70)) return canvas_.text(rect, color, name);
         canvas_.text_left(rect, color, name, px(6));
         if (rect.width() < px(36)) return;
+        const char* if_open = row.activities.empty() ? "running" : "not ended";
         const std::string length = bar.state == ZoneState::whole  ? format_time(bar.end - bar.start)
                                    : bar.state == ZoneState::open ? if_open
                                                                   : "cut off";

@@ -22,6 +22,15 @@ const Item* nearest(const std::vector<Item>& items, const TimeAxis& axis, float 
     return best;
 }
 
+bool has_any_in(const Row& row, TimeRange view) {
+    const auto has_bar = [&](const std::vector<Bar>& bars) {
+        const auto bar = std::ranges::partition_point(bars, [&](const Bar& early) { return early.end < view.start; });
+        return bar != bars.end() && bar->start <= view.end;
+    };
+    return std::ranges::any_of(row.lanes, has_bar) ||
+           std::ranges::any_of(row.suspended, [&](TimeRange range) { return range.overlaps(view); });
+}
+
 }  // namespace
 
 float lane_height() {
@@ -60,14 +69,19 @@ std::size_t ration_minor_rows(std::span<const PlacedRow> rows, float height, Lan
     return left_out;
 }
 
-void TrackLayout::note(const TrackData& data) {
+void TrackLayout::note(const TrackData& data, TimeRange view) {
     ++notes_;
     std::erase_if(depths_, [&](const auto& entry) { return notes_ - entry.second.noted_at > memory_; });
     for (const Row& row : data.rows) {
+        if (is_beneath_a_track(row.key.kind) && !has_any_in(row, view)) continue;
         const bool has_marks = !row.gaps.empty() || !row.curve.samples.empty();
         const std::size_t lanes = std::max<std::size_t>(row.lanes.size(), has_marks ? 1 : 0);
         if (lanes > 0 && lanes >= depths_[row.key].lanes) depths_[row.key] = {lanes, notes_};
     }
+}
+
+void TrackLayout::forget_rows_beneath_tracks() {
+    std::erase_if(depths_, [](const auto& entry) { return is_beneath_a_track(entry.first.kind); });
 }
 
 void TrackLayout::toggle_collapsed(RowKey key) {

@@ -47,8 +47,10 @@ public:
     TrackLayout(std::uint64_t memory, bool keeps_idle_threads)
         : memory_(memory), keeps_idle_threads_(keeps_idle_threads) {}
 
-    // Call once with each new TrackData.
-    void note(const TrackData& data);
+    // Call once with each new TrackData or view. A row beneath a track counts as empty if none of it is in view.
+    void note(const TrackData& data, TimeRange view);
+    // Leaves them out until they are noted again.
+    void forget_rows_beneath_tracks();
     void toggle_collapsed(RowKey key);
 
     // From the top of `area` down, past its bottom if need be.

@@ -122,7 +122,9 @@ void add_run_command(CLI::App& app, int& exit_status) {
     app.require_subcommand(app.get_require_subcommand_min(), 1);
     CLI::App* run = app.add_subcommand("run", "Start a Vulkan game with the overlay: visor run [flags] -- GAME ARGS");
     run->prefix_command();
-    run->footer("F7 cycles the overlay, Shift+F7 inspects it with the mouse, F6 saves the history.");
+    run->footer(
+        "F7 cycles the overlay, Shift+F7 inspects it with the mouse, F6 saves the history,\n"
+        "and Shift+F6 sets a bookmark.");
     for (const Flag& flag : flags) {
         const auto check = [&flag](const std::string& value) {
             const std::string fault = flag.check(value);

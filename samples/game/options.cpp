@@ -15,7 +15,7 @@ Options parse_options(int argc, char** argv) {
         "                 allocations, GPU         M          mark this frame as a hitch\n"
         "  H              a hitch: next sector     R          pause or resume recording\n"
         "  P              pause                    C          switch per-drone zones\n"
-        "  Q              quit");
+        "  Q              quit                     Shift+F6   set a bookmark");
     Options options;
     app.add_option("--frames", options.frames, "Quit after this many frames, each of which plays 1/60 s")
         ->check(CLI::Range(1, 1'000'000'000));

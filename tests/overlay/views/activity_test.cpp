@@ -110,7 +110,7 @@ protected:
                          {"shadows on", Parameter::Kind::boolean, 1, 0, 1},
                          {"explode", Parameter::Kind::trigger},
                          {"seed", Parameter::Kind::integer, 7, INT32_MIN, INT32_MAX}});
-        list<HostFact>({{"Processor", "Z80"}});
+        list<HostFact>({{"processor", "Z80"}});
         list<Tag>({{"build", "1234"}});
     }
 
@@ -354,6 +354,59 @@ TEST_F(Activities, ArrowsAreForAllOfAFewJobsAndElseForTheHoveredOne) {
     EXPECT_EQ(arrow_brightness(), 0);
     hover("decode");
     EXPECT_EQ(arrow_brightness(), 1);
+}
+
+TEST_F(Activities, JobsSubmittedTogetherHaveOneArrowForTheLongestQueued) {
+    game->builder().add(Flow{at(1), at(7), at(9), 1, 0, decode, main, other});
+    const auto drawn = [&] {
+        screen.overlay.set_inspecting(false);
+        inspect();
+        return screen.picture().crop({0, 0, 1920, static_cast<int>(screen.find("worker 2").min.y)});
+    };
+    const auto bright = [](const Picture& picture) { return picture.count_near(pixel_of(colors::text), 60); };
+    const int with_one = bright(drawn());
+    for (std::uint64_t job = 2; job < 30; ++job) {
+        game->builder().add(Flow{at(1), at(3), at(3.01), job, 0, decode, main, other});
+    }
+    EXPECT_EQ(bright(drawn()), with_one);
+}
+
+TEST_F(Activities, ARowBeneathATrackComesWithItsFirstBarInViewAndGoesAtAJumpToAHitch) {
+    use(hold(worker, at(-8), at(-4)));
+    game->builder().add(Hitch{.start = at(0), .end = at(16), .frame_number = 9, .causes = {{.track = main}}});
+    inspect();
+    EXPECT_THAT(screen.text(), Not(HasSubstr("\nlocks")));
+    screen.tap(ImGuiKey_LeftArrow);
+    EXPECT_THAT(screen.text(), HasSubstr("\nlocks queue"));
+    screen.tap(ImGuiKey_RightArrow);
+    EXPECT_THAT(screen.text(), HasSubstr("\nlocks\n"));
+    screen.tap(ImGuiKey_N);
+    EXPECT_THAT(screen.text(), Not(HasSubstr("\nlocks")));
+}
+
+TEST_F(Activities, TheLabelOfASuspendedZoneIsLightAndAboveTheVeil) {
+    const TrackId fiber{50};
+    ZoneEncoder& zones = game->builder().add_track({fiber, "loader", 0, true}, 0);
+    zones.begin(game->site(Site{.name = "parse", .color = 0x20E0E0}), at(1));
+    zones.end(at(13));
+    game->builder().add(FiberRun{at(1), at(1.01), fiber, worker});
+    game->builder().add(FiberRun{at(10), at(13), fiber, other});
+    inspect();
+    const DrawnText label = screen.find("parse");
+    const Area area{static_cast<int>(label.min.x), static_cast<int>(label.min.y), 30, 10};
+    EXPECT_GT(screen.picture().crop(area).count_near(pixel_of(colors::text), 60), 10);
+}
+
+TEST_F(SmallScreen, ABookmarksNameIsBelowEveryTrack) {
+    for (int thread = 0; thread < 40; ++thread) {
+        game->zone(game->track("pool"), decode, 0, game->now);
+    }
+    game->builder().add(Bookmark{at(0), "it stuttered"});
+    inspect();
+    const float top = screen.find("it stuttered").min.y;
+    const std::vector<DrawnText> texts = screen.texts();
+    const auto labels = std::ranges::count(texts, "decode", &DrawnText::text);
+    EXPECT_LT(screen.find("decode", labels - 1).max.y, top);
 }
 
 TEST_F(Activities, FibersAndThreadsNameEachOtherAndASuspendedZoneIsVeiled) {

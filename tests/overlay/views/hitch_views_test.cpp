@@ -97,6 +97,27 @@ TEST_F(HitchViews, LiveViewsSayWhyTheLatestHitchWasSlowAndHowLongAgo) {
     EXPECT_THAT(screen.text(), HasSubstr("Hitch 80.0 ms: load texture +64.0 ms, main 3 s ago · 2 in all"));
 }
 
+TEST_F(HitchViews, TheWorstHitchOfTenSecondsHoldsTheHudAndInspectModeUntilOnlyTheLatestIsLeft) {
+    const auto expect_shown = [&](const std::string& line) {
+        screen.wait(2 * one_second);
+        EXPECT_THAT(screen.text(), HasSubstr(" in all\n" + line));
+        screen.inspect();
+        EXPECT_THAT(screen.text(), HasSubstr(line));
+        screen.overlay.set_inspecting(false);
+    };
+    screen.show(VISOR_OVERLAY_HUD);
+    for (const Time stall : {100, 64, 32}) {
+        game->play(200);
+        hitch(stall * millisecond);
+    }
+    expect_shown("116 ms: load texture");
+    game->play(300);
+    expect_shown("80.0 ms: load texture");
+    game->play(700);
+    screen.wait(2 * one_second);
+    EXPECT_THAT(screen.text(), HasSubstr("3 in all\n48.0 ms: load texture"));
+}
+
 TEST_F(HitchViews, HudShowsALongExplanationWholeAndMarksZonesOverTheirBudget) {
     screen.display = {1280, 720};
     set_budgets();
@@ -183,6 +204,36 @@ TEST_F(HitchViews, ListSortsByLengthAndAClickJumps) {
     screen.click("load texture +100 ms, main");
     EXPECT_THAT(screen.text(), HasSubstr("Frame 201 at"));
     EXPECT_THAT(screen.text(), HasSubstr("physics load texture 100 ms"));
+}
+
+TEST_F(HitchViews, ListSaysWhichLengthsAreTheGpus) {
+    screen.display = {1280, 720};
+    game->play(99);
+    hitch(64 * millisecond);
+    game->play(1);
+    game->builder().add(
+        Hitch{.start = game->now - 16 * millisecond, .end = game->now, .on_gpu = true, .length = 70 * millisecond});
+    game->play(1);
+    screen.inspect();
+    EXPECT_THAT(screen.text(), HasSubstr("1.584 s 80.0 ms load texture"));
+    EXPECT_THAT(screen.text(), HasSubstr("1.664 s GPU 70.0 ms not explained"));
+}
+
+TEST_F(HitchViews, TheSlowestFrameScrollsToItsCauseIfItIsAHitch) {
+    game->play(99);
+    const SiteId paths = game->site("find paths");
+    TrackId last{};
+    for (int index = 1; index <= 40; ++index) {
+        last = game->track("helper " + std::to_string(index));
+        game->zone(last, paths, game->now, game->now + 60 * millisecond);
+    }
+    hitch(64 * millisecond, Cause{.site = paths, .track = last, .place = "the last", .time = 60 * millisecond});
+    game->play(700);
+    screen.inspect();
+    EXPECT_THAT(screen.text(), Not(HasSubstr("helper 40")));
+    screen.tap(ImGuiKey_H);
+    EXPECT_THAT(screen.text(), HasSubstr("helper 40 find paths"));
+    EXPECT_THAT(screen.text(), HasSubstr("Frame 100 at"));
 }
 
 TEST_F(HitchViews, ACauseScrollsToItsTrackAndAClickOnItDimsTheOtherZones) {
