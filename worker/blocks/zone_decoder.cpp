@@ -144,9 +144,9 @@ void ZoneDecoder::read_stretches(const StretchVisitor& visit) const {
     Events events(rest_, range_);
     std::vector<SiteId> stack(events.depth_at_start + 1);
     // At each depth, the zone that was open at the start is listed first.
-    const std::vector<Zone> listed = edges();
-    for (auto edge = listed.rbegin(); edge != listed.rend(); ++edge) {
-        if (edge->depth < events.depth_at_start) stack[edge->depth + 1] = edge->site;
+    for (const Zone& edge : edges()) {
+        if (edge.depth < events.depth_at_start && stack[edge.depth + 1] == SiteId::none)
+            stack[edge.depth + 1] = edge.site;
     }
     while (events.next()) {
         const std::uint32_t tag = events.tag;

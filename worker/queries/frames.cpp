@@ -60,8 +60,8 @@ std::vector<SiteId> frame_sets(const Snapshot& snapshot) {
 std::vector<Frame> frame_times_in(const Snapshot& snapshot, SiteId set, TimeRange range) {
     std::vector<Frame> frames = records_in<Frame>(snapshot, {BlockType::frames, raw(set)}, range);
     // A pinned frame is also among the thinned ones.
-    const auto identity = [](const Frame& frame) { return std::pair(frame.start, frame.number); };
-    frames.erase(std::ranges::unique(frames, {}, identity).begin(), frames.end());
+    const auto same = [](const Frame& a, const Frame& b) { return a.start == b.start && a.number == b.number; };
+    frames.erase(std::unique(frames.begin(), frames.end(), same), frames.end());
     return frames;
 }
 

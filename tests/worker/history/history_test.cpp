@@ -56,7 +56,7 @@ protected:
         EXPECT_EQ(zone_statistics(snapshot, snapshot.range).zones_per_track.at(main.track()), last - first + 1);
     }
 
-    static SnapshotPtr saved(SnapshotPtr snapshot, std::optional<TimeRange> range = {}) {
+    static SnapshotPtr saved(const SnapshotPtr& snapshot, std::optional<TimeRange> range = {}) {
         const ScratchFolder folder;
         Saver({}, [](const std::string&, bool) {}).save_now({folder / "saved.visor", snapshot, range});
         return open_capture(folder / "saved.visor");
