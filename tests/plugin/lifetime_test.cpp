@@ -1,6 +1,7 @@
 // The shared library in real processes: how a recording starts and ends, and what it leaves.
 
 #include <csignal>
+#include <set>
 #include <sstream>
 
 #include <gmock/gmock.h>
@@ -79,11 +80,17 @@ TEST_F(Plugin, OpensNoSocket) {
     const Process game({scenarios, "for-ever"}, {"VISOR_OUTPUT=" + output});
     ASSERT_TRUE(
         wait_until([&] { return !read_file(output).empty() && counts(*open_capture(output)).contains("busy"); }));
-    std::vector<std::string> targets;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/" + std::to_string(game.id()) + "/fd")) {
-        std::error_code closed;
-        // Not those that it inherited.
-        if (std::stoi(entry.path().filename()) > 2) targets.push_back(std::filesystem::read_symlink(entry, closed));
+    const auto open_files = [](const std::string& process) {
+        std::set<std::string> files;
+        for (const auto& entry : std::filesystem::directory_iterator("/proc/" + process + "/fd")) {
+            std::error_code closed;
+            files.insert(std::filesystem::read_symlink(entry, closed));
+        }
+        return files;
+    };
+    std::set<std::string> targets = open_files(std::to_string(game.id()));
+    for (const std::string& inherited : open_files("self")) {
+        targets.erase(inherited);
     }
     EXPECT_THAT(targets, Contains(output));
     EXPECT_THAT(targets, Not(Contains(testing::StartsWith("socket:"))));

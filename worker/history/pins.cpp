@@ -10,7 +10,7 @@ namespace {
 constexpr Time half_life = 120 * one_second;
 // Hitches this close belong to one burst.
 constexpr Time burst_gap = 2 * one_second;
-// So that the burst of a loading screen cannot outlast those around it by its severity alone.
+// So that what is left of a loading screen cannot outlast later hitches by its severity alone.
 constexpr double max_severity = 16;
 
 }  // namespace
@@ -18,14 +18,13 @@ constexpr double max_severity = 16;
 void Pins::add(TimeRange range, double severity) {
     const auto place = std::ranges::upper_bound(ranges_, range.start, {}, &TimeRange::start) - ranges_.begin();
     ranges_.insert(ranges_.begin() + place, range);
-    worths_.insert(worths_.begin() + place,
-                   std::log2(std::clamp(severity, 1.0, max_severity)) + static_cast<double>(range.end) / half_life);
+    severities_.insert(severities_.begin() + place, severity);
 }
 
 void Pins::remove(TimeRange range) {
     const auto place = std::ranges::find(ranges_, range) - ranges_.begin();
     ranges_.erase(ranges_.begin() + place);
-    worths_.erase(worths_.begin() + place);
+    severities_.erase(severities_.begin() + place);
 }
 
 bool Pins::overlap(TimeRange range) const {
@@ -42,9 +41,17 @@ TimeRange Pins::least_worth_keeping(Time time) const {
         }
         if (end - start > size) std::tie(first, size) = std::pair(start, end - start);
     }
-    if (size == 1) std::tie(first, size) = std::pair(0, count);
-    const auto candidates = worths_.begin() + static_cast<std::ptrdiff_t>(first);
-    return ranges_[std::min_element(candidates, candidates + static_cast<std::ptrdiff_t>(size)) - worths_.begin()];
+    const bool in_burst = size > 1;
+    const auto worth = [&](std::size_t index) {
+        if (in_burst) return severities_[index];
+        return std::log2(std::clamp(severities_[index], 1.0, max_severity)) +
+               static_cast<double>(ranges_[index].end) / half_life;
+    };
+    std::size_t least = first;
+    for (std::size_t index = first; index < (in_burst ? first + size : count); ++index) {
+        if (worth(index) < worth(least)) least = index;
+    }
+    return ranges_[least];
 }
 
 }  // namespace visor

@@ -23,7 +23,7 @@ public:
 
 private:
     std::vector<TimeRange> ranges_;
-    std::vector<double> worths_;
+    std::vector<double> severities_;
 };
 
 }  // namespace visor

@@ -231,6 +231,13 @@ TEST_F(SmallHistory, ManyRecentPinsLeaveAFrozenViewTheOldestFrames) {
     EXPECT_EQ(frame_times_in(*frozen, main_frames, always).size(), 1U);
 }
 
+TEST(Pins, ABurstKeepsItsWorst) {
+    Pins pins;
+    pins.add({0, ms}, 400);
+    pins.add({second, second + ms}, 20);
+    EXPECT_EQ(pins.least_worth_keeping(max_time).start, second);
+}
+
 TEST(Pins, ABadHitchOutlastsAMildOneUnlessItIsMuchOlder) {
     for (const Time later : {60 * second, 3600 * second}) {
         Pins pins;
