@@ -44,7 +44,8 @@ bool comes_before(const Snapshot& snapshot, SiteColumn column, const SiteStatist
 }  // namespace
 
 bool holds_text(std::string_view whole, std::string_view part) {
-    return part.empty() || !std::ranges::search(whole, part, {}, lower, lower).empty();
+    const auto same = [&](char a, char b) { return lower(a) == lower(b); };
+    return part.empty() || std::search(whole.begin(), whole.end(), part.begin(), part.end(), same) != whole.end();
 }
 
 void filter_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, std::string_view text) {
