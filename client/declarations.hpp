@@ -34,10 +34,14 @@ struct Declarations {
     std::vector<Tag> tags;
     std::vector<Parameter> parameters;
     std::vector<ZoneBudget> budgets;
+    std::vector<Tag> facts;
 };
 
 // For the collector: all of them, or nothing if `version` is current. Updates `version`, which starts at 0.
 std::optional<Declarations> changed_declarations(std::uint64_t& version);
+
+// Adds to what captures say about the machine, or replaces what was said under that name.
+void declare_fact(std::string_view name, std::string_view value);
 
 // For a viewer. The value is brought into the parameter's range; any value presses a trigger.
 void set_parameter(std::string_view name, std::int32_t value);

@@ -4,6 +4,7 @@ include(FetchContent)
 find_package(Threads REQUIRED)
 find_path(VISOR_XXHASH_DIR xxhash.h REQUIRED)
 find_path(VISOR_STB_DIR stb_dxt.h PATH_SUFFIXES stb REQUIRED)
+find_path(VISOR_ASIO_DIR asio/io_context.hpp REQUIRED)
 
 # Gets a library's source without running its own CMake files, whose targets and options could
 # collide with those of a game that builds the same library.
@@ -24,15 +25,16 @@ target_compile_definitions(visor_xxhash INTERFACE XXH_INLINE_ALL)
 add_library(visor_stb INTERFACE)
 target_include_directories(visor_stb SYSTEM INTERFACE "${VISOR_STB_DIR}")
 
+add_library(visor_asio INTERFACE)
+target_include_directories(visor_asio SYSTEM INTERFACE "${VISOR_ASIO_DIR}")
+target_compile_definitions(visor_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED ASIO_DISABLE_VISIBILITY)
+
 visor_fetch(zstd facebook/zstd v1.5.7)
 file(GLOB zstd_sources "${zstd_SOURCE_DIR}/lib/common/*.c" "${zstd_SOURCE_DIR}/lib/compress/*.c"
     "${zstd_SOURCE_DIR}/lib/decompress/*.c")
 add_library(visor_zstd STATIC ${zstd_sources})
 target_include_directories(visor_zstd SYSTEM PUBLIC "${zstd_SOURCE_DIR}/lib")
-target_compile_definitions(visor_zstd INTERFACE ZSTD_STATIC_LINKING_ONLY PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_TRACE
-    ZSTD_EXCLUDE_DFAST_BLOCK_COMPRESSOR ZSTD_EXCLUDE_GREEDY_BLOCK_COMPRESSOR ZSTD_EXCLUDE_LAZY_BLOCK_COMPRESSOR
-    ZSTD_EXCLUDE_LAZY2_BLOCK_COMPRESSOR ZSTD_EXCLUDE_BTLAZY2_BLOCK_COMPRESSOR ZSTD_EXCLUDE_BTOPT_BLOCK_COMPRESSOR
-    ZSTD_EXCLUDE_BTULTRA_BLOCK_COMPRESSOR)
+target_compile_definitions(visor_zstd INTERFACE ZSTD_STATIC_LINKING_ONLY PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_TRACE)
 
 visor_fetch(vulkan_headers KhronosGroup/Vulkan-Headers v1.4.309)
 # The loader's source, which Debian ships, has the headers one folder down.

@@ -86,6 +86,7 @@ struct Overlay::State {
     std::bitset<8> modifier_keys;  // from ImGuiKey_LeftCtrl
     HotkeyNames keys;
     OverlayRequests requests;
+    Workspace workspace;
     FramePick pick = FramePick::worst;
 
     NoticeBanner notice;
@@ -151,7 +152,7 @@ void Overlay::set_inspecting(bool inspecting) {
     state.built = nullptr;
     if (inspecting) {
         const std::optional<Frame> held = state.timeline ? state.timeline->held_frame() : std::nullopt;
-        state.inspector = std::make_shared<Inspector>(state.queries, state.picture, held);
+        state.inspector = std::make_shared<Inspector>(state.queries, state.picture, state.workspace, held);
         return;
     }
     state.drop(state.inspector);
@@ -262,7 +263,12 @@ ImDrawData* Overlay::build(const Display& display, OsTime now) {
     return state.built;
 }
 
+Workspace& Overlay::workspace() {
+    return state_->workspace;
+}
+
 OverlayRequests Overlay::take_requests() {
+    if (std::exchange(state_->workspace.notes_changed, false)) state_->requests.notes = state_->workspace.notes;
     return std::exchange(state_->requests, {});
 }
 

@@ -10,6 +10,7 @@
 
 #include <imgui.h>
 
+#include "overlay/workspace.hpp"
 #include "worker/history/snapshot_source.hpp"
 
 namespace visor {
@@ -55,6 +56,8 @@ struct OverlayRequests {
     std::optional<SaveRequest> save_range;
     std::optional<bool> pause;  // false resumes
     bool leave_inspect = false;
+    bool open_desktop = false;                // listen, and start the desktop profiler
+    std::optional<std::vector<Note>> notes;   // all of them, after a change
     std::vector<ParameterChange> parameters;  // in the order that they were made
 };
 
@@ -100,6 +103,9 @@ public:
     // renderer must create, update or destroy. Its coordinates are the target's pixels. `now` paces
     // refreshes and double clicks: pass read_os_time().
     ImDrawData* build(const Display& display, OsTime now);
+
+    // May be read and changed between calls of build().
+    Workspace& workspace();
 
     // Each request is returned once.
     OverlayRequests take_requests();

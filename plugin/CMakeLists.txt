@@ -1,5 +1,5 @@
 # The client's objects are listed, since nothing in the library refers to most of its C functions.
-add_library(visor SHARED code_identity_linux.cpp data_folder_linux.cpp own_heap_linux.cpp saved_callback.cpp session.cpp
+add_library(visor SHARED code_identity_linux.cpp own_heap_linux.cpp saved_callback.cpp session.cpp
     settings.cpp $<TARGET_OBJECTS:visor_client>)
 add_library(visor::visor ALIAS visor)
 visor_own_code(visor)

@@ -11,7 +11,7 @@
 #include "client/log.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
-#include "plugin/data_folder.hpp"
+#include "worker/host/data_folder.hpp"
 
 namespace visor {
 namespace {

@@ -5,6 +5,8 @@
 #include "client/log.hpp"
 #include "profiler/reports/commands.hpp"
 #include "profiler/run/run_command.hpp"
+#include "worker/host/machine.hpp"
+#include "worker/parallel.hpp"
 
 namespace {
 
@@ -14,6 +16,7 @@ constexpr int wrong_usage = 2;
 int run(int argc, char** argv) {
     CLI::App app("Visor, a profiler inside the game", "visor");
     app.set_version_flag("--version", "visor " VISOR_VERSION);
+    visor::use_cores(visor::core_count());
     int status = 0;
     visor::add_run_command(app, status);
     visor::add_report_commands(app);

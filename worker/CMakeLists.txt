@@ -1,6 +1,6 @@
 add_library(visor_worker STATIC)
 visor_own_code(visor_worker)
-target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_stb visor_xxhash visor_zstd)
+target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_asio visor_stb visor_xxhash visor_zstd)
 set_source_files_properties(host/machine_linux.cpp PROPERTIES COMPILE_DEFINITIONS VISOR_VERSION="${PROJECT_VERSION}")
 target_sources(visor_worker PRIVATE
     blocks/block.cpp
@@ -40,7 +40,9 @@ target_sources(visor_worker PRIVATE
     hitches/triggers.cpp
     hitches/watcher.cpp
     host/crash_handler_linux.cpp
+    host/data_folder_linux.cpp
     host/machine_linux.cpp
+    parallel.cpp
     pipeline.cpp
     queries/budgets.cpp
     queries/frame_search.cpp
@@ -67,6 +69,7 @@ target_sources(visor_worker PRIVATE
     queries/track_blocks.cpp
     queries/zones.cpp
     recording.cpp
+    stream/address.cpp
     wording/explanation.cpp
     wording/format.cpp
 )

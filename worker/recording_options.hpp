@@ -14,6 +14,8 @@ struct RecordingOptions : SaverOptions {
     std::optional<Time> watchdog_limit;
     bool handles_crashes = false;
     bool saves_crashes = false;  // to the capture folder, besides completing the output
+    std::string listen;          // or empty
+    std::string token;           // or empty
     int collector_priority = 0;  // 0 keeps the game's
     int collector_core = -1;     // -1 keeps the game's
 };

@@ -42,6 +42,8 @@ typedef struct VisorSettings {
     uint32_t crash_capture;     /* VISOR_CRASH_CAPTURE: 0 leaves the fault signals alone */
     int32_t collector_priority; /* VISOR_COLLECTOR_PRIORITY: a nice value, -20 to 19; 0 keeps the game's */
     int32_t collector_core;     /* VISOR_COLLECTOR_CORE: the one core to run on; -1 keeps the game's */
+    const char* listen;         /* VISOR_LISTEN: PORT or HOST:PORT for desktop viewers */
+    const char* token;          /* VISOR_TOKEN: what a viewer must know; needed for any address but loopback */
 } VisorSettings;
 
 /* Fills the first `size` bytes of `settings`. Pass sizeof(VisorSettings). */
@@ -70,6 +72,13 @@ VISOR_API bool visor_save(const char* path);
 /* While paused, only what later events depend on is recorded: allocations, sections, and the ends of what is open. */
 VISOR_API void visor_pause(void);
 VISOR_API void visor_resume(void);
+
+/* Lets desktop viewers connect to this recording, at "PORT" or "HOST:PORT", in place of any earlier address.
+ * Null means a free port on loopback, unless it is listening already. Returns the port, or 0 with the cause
+ * on stderr. */
+VISOR_API uint16_t visor_listen(const char* address);
+/* Closes the port, and disconnects the viewers. */
+VISOR_API void visor_stop_listening(void);
 
 /* ---- Hitches and playtests ---- */
 

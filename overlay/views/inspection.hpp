@@ -2,6 +2,7 @@
 #pragma once
 
 #include "overlay/views/track_data.hpp"
+#include "overlay/workspace.hpp"
 
 namespace visor {
 
@@ -52,6 +53,7 @@ struct FrameJump {
 std::optional<FrameCost> find_frame(const Snapshot& snapshot, FrameJump jump);
 
 struct Inspection {
+    Workspace& workspace;
     SnapshotPtr snapshot;
     TimeRange view;
     Scope scope;

@@ -110,11 +110,13 @@ bool clear_selection(Inspection& inspection) {
 
 }  // namespace
 
-Inspector::Inspector(QueryThread& thread, PictureTexture& texture, const std::optional<Frame>& frame)
+Inspector::Inspector(QueryThread& thread, PictureTexture& texture, Workspace& workspace,
+                     const std::optional<Frame>& frame)
     : opening_(frame ? FrameJump{FrameJump::To::at, frame->start} : FrameJump{FrameJump::To::recent_hitch}),
       frozen_(thread, freeze),
       jump_(thread, load_jump),
       paused_(thread, load_paused),
+      inspection_{workspace},
       selected_(thread),
       picture_(thread, texture),
       history_(thread),
@@ -254,7 +256,8 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     const Rect graph = rect.cut_top(px(is_cramped ? 40 : 68));
     rect.cut_top(px(3));
     const float shared_height = rect.height();
-    const Rect panel = rect.cut_bottom(std::floor(shared_height * panel_share_));
+    float& panel_share = inspection_.workspace.layout.panel_share;
+    const Rect panel = rect.cut_bottom(std::floor(shared_height * panel_share));
     const Rect splitter = rect.cut_bottom(px(9));
 
     const ZoneDetails* selected = selected_.find(inspection_.snapshot, inspection_.zone);
@@ -275,7 +278,7 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     const bool is_in_use = ImGui::IsItemHovered() || ImGui::IsItemActive();
     if (is_in_use) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
     if (ImGui::IsItemActive()) {
-        panel_share_ = std::clamp(panel_share_ - ImGui::GetIO().MouseDelta.y / shared_height, 0.15F, 0.7F);
+        panel_share = std::clamp(panel_share - ImGui::GetIO().MouseDelta.y / shared_height, 0.15F, 0.7F);
     }
     Canvas(*ImGui::GetWindowDrawList()).fill(splitter.inset(0, px(3)), is_in_use ? colors::accent : colors::rule);
     panel_.show(panel, inspection_, selected, around.keys);

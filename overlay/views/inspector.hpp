@@ -23,7 +23,7 @@ public:
     };
 
     // Opens at a crash or the worst fresh hitch, or else at `frame`, or else at a recent late frame or the latest.
-    Inspector(QueryThread& thread, PictureTexture& texture, const std::optional<Frame>& frame);
+    Inspector(QueryThread& thread, PictureTexture& texture, Workspace& workspace, const std::optional<Frame>& frame);
 
     void show(const Rect& screen, const Surroundings& around);
 
@@ -66,7 +66,6 @@ private:
     FrameBrowser frames_;
     Timeline timeline_;
     TabbedPanel panel_;
-    float panel_share_ = 0.38F;
 };
 
 }  // namespace visor

@@ -61,7 +61,8 @@ BlockHeader BlockHeader::parse(ByteSpan bytes) {
 
 Block::Block(Series series, TimeRange range, std::uint32_t count, ByteSpan payload)
     : header_{series, range, count, static_cast<std::uint32_t>(payload.size())},
-      stored_(BlockHeader::size + payload.size()),
+      own_bytes_(BlockHeader::size + payload.size()),
+      stored_(own_bytes_),
       serial_(next_serial()) {
     StoredHeader header{raw(series.type),
                         header_.version,
@@ -73,11 +74,21 @@ Block::Block(Series series, TimeRange range, std::uint32_t count, ByteSpan paylo
                         XXH3_64bits(payload.data(), payload.size()),
                         0};
     header.header_checksum = checksum_of(header);
-    std::memcpy(stored_.data(), &header, sizeof header);
-    std::copy(payload.begin(), payload.end(), stored_.begin() + sizeof header);
+    std::memcpy(own_bytes_.data(), &header, sizeof header);
+    std::copy(payload.begin(), payload.end(), own_bytes_.begin() + sizeof header);
 }
 
-Block::Block(Bytes stored) : header_(BlockHeader::parse(stored)), stored_(std::move(stored)), serial_(next_serial()) {
+Block::Block(Bytes stored)
+    : header_(BlockHeader::parse(stored)), own_bytes_(std::move(stored)), stored_(own_bytes_), serial_(next_serial()) {
+    check_payload();
+}
+
+Block::Block(ByteSpan stored, std::shared_ptr<const void> owner)
+    : header_(BlockHeader::parse(stored)), owner_(std::move(owner)), stored_(stored), serial_(next_serial()) {
+    check_payload();
+}
+
+void Block::check_payload() const {
     if (payload().size() != header_.payload_size ||
         stored_header(stored_).payload_checksum != XXH3_64bits(payload().data(), payload().size())) {
         throw FormatError("a block's contents fail their checksum");
@@ -90,6 +101,10 @@ bool is_table(BlockType type) {
 
 bool is_events(BlockType type) {
     return type >= BlockType::zones && type <= BlockType::checkpoints;
+}
+
+std::uint64_t events_in(const Block& block) {
+    return std::uint64_t{block.header().count} * (block.series().type == BlockType::zones ? 2 : 1);
 }
 
 }  // namespace visor

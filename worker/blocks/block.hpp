@@ -56,6 +56,7 @@ enum class BlockType : std::uint16_t {
     pools,
     incidents,
     pins,
+    notes,
 };
 
 // The blocks of one type for one track, GPU context, frame set, plot or pool.
@@ -87,6 +88,10 @@ public:
     Block(Series series, TimeRange range, std::uint32_t count, ByteSpan payload);
     // Takes a header and its payload as stored, and checks both checksums.
     explicit Block(Bytes stored);
+    // The same for bytes that stay where they are, which `owner` keeps valid.
+    Block(ByteSpan stored, std::shared_ptr<const void> owner);
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
 
     const BlockHeader& header() const { return header_; }
     Series series() const { return header_.series; }
@@ -100,8 +105,12 @@ public:
     std::size_t memory_bytes() const { return stored_.size() + sizeof(Block) + 112; }
 
 private:
+    void check_payload() const;
+
     BlockHeader header_;
-    Bytes stored_;
+    Bytes own_bytes_;
+    std::shared_ptr<const void> owner_;
+    ByteSpan stored_;
     std::uint64_t serial_;
 };
 
@@ -109,5 +118,8 @@ using BlockPtr = std::shared_ptr<const Block>;
 
 bool is_table(BlockType type);
 bool is_events(BlockType type);
+
+// How many events are lost with it.
+std::uint64_t events_in(const Block& block);
 
 }  // namespace visor

@@ -276,6 +276,12 @@ void fields(auto io, TimeRange& range, const TimeRange& previous) {
     io.time(range.end, range.start);
 }
 
+void fields(auto io, Note& note, const Note& previous) {
+    io.time(note.start, previous.start);
+    io.time(note.end, note.start);
+    io.text(note.text);
+}
+
 }  // namespace
 
 BlockPtr RecordEncoder::block(Compressor* compressor) const {
@@ -335,5 +341,6 @@ template struct RecordCodec<ZoneBudget>;
 template struct RecordCodec<Pool>;
 template struct RecordCodec<Incident>;
 template struct RecordCodec<TimeRange>;
+template struct RecordCodec<Note>;
 
 }  // namespace visor

@@ -13,7 +13,7 @@ namespace visor {
 // To add a kind: a BlockType, an entry here at the same place, and its fields() and RecordCodec in records.cpp.
 using Record = std::variant<GpuZone, Frame, PlotPoint, Message, Gap, LockUse, MemoryEvent, Span, Flow, Await, FiberRun,
                             Section, Pause, Bookmark, FrameImage, Hitch,  // from here on, only in lists
-                            HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange>;
+                            HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange, Note>;
 
 template <typename Kind, std::size_t Index = 0>
 consteval BlockType block_type_of() {
@@ -26,7 +26,7 @@ consteval BlockType block_type_of() {
         return BlockType{raw(BlockType::host) + Index - event_kinds};
     }
 }
-static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<TimeRange>() == BlockType::pins);
+static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<Note>() == BlockType::notes);
 
 // The uses of locks are two series, since most questions concern only the few contended ones.
 constexpr Series quiet_locks{BlockType::locks, 0};

@@ -37,7 +37,7 @@ std::vector<BlockPtr> tables_of(const Snapshot& snapshot) {
 
 }  // namespace
 
-void write_capture(SnapshotPtr snapshot, OutputFile& file) {
+void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& /*options*/) {
     std::vector<TimeRange> pins = snapshot->pins;
     TimeRange range = snapshot->range;
     const std::vector<BlockPtr> tables = tables_of(*snapshot);

@@ -2,12 +2,23 @@
 #pragma once
 
 #include "worker/file/output_file.hpp"
+#include "worker/file/progress.hpp"
 #include "worker/history/snapshot.hpp"
 
 namespace visor {
 
+constexpr int max_zstd_level = 19;
+
+struct WriteOptions {
+    int zstd_level = 0;  // 0 copies the blocks as they are
+    Progress* progress = nullptr;
+};
+
 // It lets go of the snapshot before the first write, so that a slow disk holds no memory beyond the
 // history's budget. Blocks that are gone before their turn are left out, and the capture starts later.
-void write_capture(SnapshotPtr snapshot, OutputFile& file);
+void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& options = {});
+
+// A file at `path` is replaced only once the new one is whole. Throws std::system_error or Cancelled.
+void save_capture(SnapshotPtr snapshot, const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace visor

@@ -11,13 +11,6 @@
 #include "worker/file/signature.hpp"
 
 namespace visor {
-namespace {
-
-std::uint64_t events_in(const Block& block) {
-    return std::uint64_t{block.header().count} * (block.series().type == BlockType::zones ? 2 : 1);
-}
-
-}  // namespace
 
 OutputStream::OutputStream(std::filesystem::path path, Announce announce, std::size_t queue_bytes)
     : queue_limit_(queue_bytes), thread_([this, path = std::move(path), announce = std::move(announce)] {

@@ -35,6 +35,8 @@ public:
     // Oldest first.
     std::vector<BlockPtr> blocks(Series series) const;
     std::size_t bytes() const;
+    // Or 0.
+    std::uint64_t thinned_serial() const { return thinned_ ? thinned_->serial() : 0; }
 
     // Since the last call.
     Changes take_changes();

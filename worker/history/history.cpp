@@ -18,6 +18,10 @@ History::History(std::size_t budget_bytes)
 
 SnapshotPtr History::latest() {
     wanted_.store(true, std::memory_order_relaxed);
+    return peek();
+}
+
+SnapshotPtr History::peek() {
     const std::lock_guard lock(mutex_);
     return published_;
 }
@@ -68,6 +72,7 @@ void History::add(const BlockPtr& block) {
         oldest_first_.push_back(block);
         block_bytes_ += block->memory_bytes();
         bytes_since_checkpoint_ += block->memory_bytes();
+        working_.ledger.newest_serial = block->serial();
         if (block->series().type == BlockType::zones) zones_ += block->header().count;
     } else {
         count_table(block, sites_before);
@@ -90,6 +95,10 @@ void History::evict_oldest(Lease* lease) {
         series->second.pop_front();
         if (series->second.empty()) working_.series.erase(series);
         working_.range.start = std::max(working_.range.start, block->range().end);
+        working_.ledger.evicted_serial = block->serial();
+        working_.ledger.evicted_events += events_in(*block);
+        // Those that came with another history's blocks, which this one does not protect.
+        working_.pins.clear();
         if (!archive_.take(block)) count_release(*block, lease);
     }
     follow_archive(lease);
@@ -138,7 +147,10 @@ bool History::needs_checkpoint() const {
 
 SnapshotPtr History::publish(std::span<const BlockPtr> tails, Time now, Overhead overhead) {
     wanted_.store(false, std::memory_order_relaxed);
+    ++working_.ledger.publication;
     auto next = std::make_shared<Snapshot>(working_);
+    next->ledger.thinned_serial = archive_.thinned_serial();
+    next->ledger.has_tails = now > 0;
     tail_bytes_ = 0;
     overhead.zones = zones_;
     for (const BlockPtr& tail : tails) {
@@ -147,7 +159,7 @@ SnapshotPtr History::publish(std::span<const BlockPtr> tails, Time now, Overhead
         if (tail->series().type == BlockType::zones) overhead.zones += tail->header().count;
     }
     next->range.end = std::max(next->range.end, now);
-    next->pins = archive_.pins().ranges();
+    std::ranges::copy(archive_.pins().ranges(), std::back_inserter(next->pins));
     for (TimeRange& pin : next->pins) {
         pin.end = std::max(pin.start, std::min(pin.end, next->range.end));
     }

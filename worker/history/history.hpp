@@ -21,6 +21,9 @@ public:
     SnapshotPtr freeze() override;
     std::size_t cache_bytes() const override { return budget_ / 8; }
 
+    // As latest(), but asks for no renewal: it can lack the last second.
+    SnapshotPtr peek();
+
     // ---- For the collector's thread ----
 
     // Evicts the oldest blocks to make room.

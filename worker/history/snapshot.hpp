@@ -21,12 +21,23 @@ struct Overhead {
     std::size_t budget_bytes = 0;
 };
 
+// Where a running recording's blocks stand, for a reader that follows them by serial. All zero for a file.
+struct Ledger {
+    std::uint64_t newest_serial = 0;   // of the sealed blocks of events; tails have later ones
+    std::uint64_t evicted_serial = 0;  // of the last that was evicted; earlier ones that remain are archived
+    std::uint64_t evicted_events = 0;  // in all up to that one
+    std::uint64_t thinned_serial = 0;  // of the oldest frames, which are first in their series but made late
+    std::uint64_t publication = 0;     // counts the snapshots
+    bool has_tails = false;
+};
+
 struct Snapshot {
     RecordingInfo info;
     TimeRange range;              // what is known in full; it starts after 0 if older detail was evicted
     std::vector<TimeRange> pins;  // around hitches, in order of start: known in full even before `range`
     bool truncated = false;       // the file ended before the recording did
     Overhead overhead;
+    Ledger ledger;
 
     SharedList<std::shared_ptr<const Site>> sites;
     std::map<TrackId, Track> tracks;

@@ -23,6 +23,18 @@ struct Pool {
     bool operator==(const Pool&) const = default;
 };
 
+// What a user wrote about a moment or a stretch of the timeline. The UI calls it an annotation.
+struct Note {
+    static constexpr std::size_t max_count = 1000;
+    static constexpr std::size_t max_text_bytes = 1023;
+
+    Time start = 0;
+    Time end = 0;
+    std::string text;
+
+    bool operator==(const Note&) const = default;
+};
+
 // Why a capture was saved with the game in trouble.
 struct Incident {
     enum class Kind : std::uint8_t { crash, stall };

@@ -1,4 +1,4 @@
-#include "plugin/data_folder.hpp"
+#include "worker/host/data_folder.hpp"
 
 #include <cstdlib>
 
