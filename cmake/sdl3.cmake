@@ -1,4 +1,5 @@
-# SDL3 as the static library SDL3::SDL3: windows, Vulkan surfaces, keyboard, mouse and gamepads.
+# SDL3 as the static library SDL3::SDL3: windows, Vulkan surfaces, input and file dialogs.
+# It loads X11, Wayland, D-Bus (for the dialogs' portal) and libdecor (for title bars) only when they are needed.
 # It is linked into programs only, never into the plugin, and is not installed.
 include_guard(GLOBAL)
 
@@ -7,8 +8,8 @@ block()
     set(SDL_STATIC ON)
     set(SDL_HIDAPI ON) # 3.2.10 does not link without the virtual joystick, which depends on this
     foreach(option IN ITEMS SHARED INSTALL TEST_LIBRARY
-            AUDIO CAMERA DIALOG GPU HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR
-            DBUS IBUS KMSDRM LIBURING OFFSCREEN OPENGL OPENGLES PIPEWIRE)
+            AUDIO CAMERA GPU HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR
+            IBUS KMSDRM LIBURING OFFSCREEN OPENGL OPENGLES PIPEWIRE)
         set(SDL_${option} OFF)
     endforeach()
 
