@@ -7,6 +7,7 @@ target_sources(visor_worker PRIVATE
     blocks/block_builder.cpp
     blocks/columns.cpp
     blocks/image_codec.cpp
+    blocks/recompression.cpp
     blocks/records.cpp
     blocks/tables.cpp
     blocks/zone_decoder.cpp
@@ -22,9 +23,10 @@ target_sources(visor_worker PRIVATE
     collector/pools.cpp
     collector/thread_reader.cpp
     collector/zone_track.cpp
-    file/capture_reader.cpp
+    file/capture_file.cpp
     file/capture_writer.cpp
     file/excerpt.cpp
+    file/mapped_file_linux.cpp
     file/output_file_linux.cpp
     file/output_stream.cpp
     file/saver.cpp

@@ -13,7 +13,7 @@ constexpr std::size_t least_worth_compressing = 64;
 
 }  // namespace
 
-Compressor::Compressor() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+Compressor::Compressor(int level) : context_(ZSTD_createCCtx(), ZSTD_freeCCtx), level_(level) {
     if (!context_) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_literalCompressionMode, ZSTD_ps_enable);
 }
@@ -21,7 +21,7 @@ Compressor::Compressor() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
 ByteSpan Compressor::compress(ByteSpan bytes, Texture texture) {
     if (texture == Texture::noise || bytes.size() < least_worth_compressing) return {};
     // The lowest level gives up on matches at once, which leaves only the Huffman coding of literals.
-    const int level = texture == Texture::skewed ? ZSTD_minCLevel() : 1;
+    const int level = texture == Texture::skewed ? ZSTD_minCLevel() : level_;
     ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
     if (output_.size() < bytes.size()) output_.resize(bytes.size());
@@ -38,6 +38,7 @@ void write_column(ByteWriter& out, ByteSpan bytes, Texture texture, Compressor* 
 Bytes read_column(ByteReader& in) {
     const Codec codec{in.byte()};
     const ByteSpan stored = in.section();
+    if (stored.size() > max_column_bytes) throw FormatError("a block has a column of over 2 MB");
     if (codec == Codec::none) return {stored.begin(), stored.end()};
     if (codec != Codec::zstd) throw FormatError("a block is compressed in an unknown way");
     const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());

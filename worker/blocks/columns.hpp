@@ -21,13 +21,14 @@ enum class Texture : std::uint8_t {
 // For one thread at a time.
 class Compressor {
 public:
-    Compressor();
+    explicit Compressor(int level = 1);
 
     // Valid until the next call. Empty if compression would gain nothing.
     ByteSpan compress(ByteSpan bytes, Texture texture);
 
 private:
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+    int level_;
     Bytes output_;
 };
 

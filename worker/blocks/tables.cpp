@@ -3,6 +3,8 @@
 namespace visor {
 namespace {
 
+constexpr std::size_t max_site_text_bytes = 512;
+
 BlockPtr table_block(BlockType type, std::uint32_t stream, const ByteWriter& payload, std::size_t count = 1) {
     return std::make_shared<const Block>(Series{type, stream}, TimeRange{}, count, payload.bytes());
 }
@@ -46,6 +48,9 @@ std::vector<Site> decode_sites(const Block& block) {
     std::vector<Site> sites(block.header().count);
     for (Site& site : sites) {
         site = {in.text(), in.text(), in.text(), in.as<std::uint32_t>(), in.as<std::uint32_t>()};
+        if (std::max({site.name.size(), site.function.size(), site.file.size()}) > max_site_text_bytes) {
+            throw FormatError("a site has a text of over 512 bytes");
+        }
         const std::uint64_t flags = in.number();
         site.waiting = (flags & 1) != 0;
         site.unit = (flags & 2) != 0 ? Unit::bytes : (flags & 4) != 0 ? Unit::percent : Unit::none;

@@ -1,8 +1,12 @@
 #include "worker/file/capture_writer.hpp"
 
+#include <fmt/core.h>
+
+#include "worker/blocks/recompression.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
 #include "worker/file/signature.hpp"
+#include "worker/parallel.hpp"
 
 namespace visor {
 namespace {
@@ -10,6 +14,7 @@ namespace {
 struct Pending {
     std::uint64_t serial;
     TimeRange range;
+    std::size_t size;
     std::weak_ptr<const Block> block;
 };
 
@@ -30,46 +35,117 @@ std::vector<BlockPtr> tables_of(const Snapshot& snapshot) {
         tables.push_back(encode_gpu_context(context));
     }
     for (const auto& [type, list] : snapshot.lists) {
-        tables.push_back(list);
+        if (type != BlockType::notes) tables.push_back(list);
     }
     return tables;
 }
 
+// In the order in which they were made, and in which all but the archived ones are evicted.
+std::vector<Pending> events_of(const Snapshot& snapshot) {
+    std::vector<Pending> events;
+    for (const auto& [series, blocks] : snapshot.series) {
+        const std::size_t first = events.size();
+        events.resize(first + blocks.size());
+        // Within a series the order stands, even where a block was made later than those that follow it.
+        std::uint64_t serial = UINT64_MAX;
+        for (std::size_t index = blocks.size(); index-- > 0;) {
+            const BlockPtr& block = blocks[index];
+            serial = std::min(serial, block->serial());
+            events[first + index] = {serial, block->range(), block->stored().size(), block};
+        }
+    }
+    std::ranges::stable_sort(events, {}, &Pending::serial);
+    return events;
+}
+
+// Null for those that are gone.
+std::vector<BlockPtr> take_batch(std::span<const Pending> rest, int zstd_level) {
+    constexpr std::size_t batch_bytes = std::size_t{8} << 20;
+    constexpr std::size_t blocks_per_turn = 8;
+    if (zstd_level == 0) return {rest.front().block.lock()};
+    std::vector<BlockPtr> batch;
+    for (std::size_t bytes = 0; batch.size() < rest.size() && bytes < batch_bytes;) {
+        bytes += rest[batch.size()].size;
+        batch.push_back(rest[batch.size()].block.lock());
+    }
+    parallel_for((batch.size() + blocks_per_turn - 1) / blocks_per_turn, [&](std::size_t turn) {
+        Compressor compressor(zstd_level);
+        const std::span<BlockPtr> from_here = std::span(batch).subspan(turn * blocks_per_turn);
+        for (BlockPtr& block : from_here.first(std::min(blocks_per_turn, from_here.size()))) {
+            if (block) block = recompress(block, compressor);
+        }
+    });
+    return batch;
+}
+
 }  // namespace
 
-void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& /*options*/) {
+void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& options) {
     std::vector<TimeRange> pins = snapshot->pins;
     TimeRange range = snapshot->range;
+    const bool truncated = snapshot->truncated;
     const std::vector<BlockPtr> tables = tables_of(*snapshot);
-    std::vector<Pending> events;
+    const auto listed = snapshot->lists.find(BlockType::notes);
+    const BlockPtr notes = listed != snapshot->lists.end() ? listed->second : nullptr;
+    const std::vector<Pending> events = events_of(*snapshot);
     std::vector<BlockPtr> newest;  // a tail among them has no other owner
     for (const auto& [series, blocks] : snapshot->series) {
-        for (std::size_t index = 0; index < blocks.size(); ++index) {
-            // Thinned frames are made later than those that follow them, and must not be written later.
-            const bool first_frames = series.type == BlockType::frames && index == 0;
-            events.push_back({first_frames ? 0 : blocks[index]->serial(), blocks[index]->range(), blocks[index]});
-        }
         newest.push_back(blocks.back());
     }
     snapshot.reset();
-    // The order in which they were made, and in which all but the archived ones are evicted.
-    std::ranges::sort(events, {}, &Pending::serial);
 
+    Progress unwatched;
+    Progress& progress = options.progress != nullptr ? *options.progress : unwatched;
+    for (const Pending& pending : events) {
+        progress.total += pending.size;
+    }
     file.write(file_signature);
     file.write(encode_range(BlockType::extent, {range.start, range.start})->stored());
     for (const BlockPtr& table : tables) {
         file.write(table->stored());
     }
-    for (const Pending& pending : events) {
-        if (const BlockPtr block = pending.block.lock()) {
-            file.write(block->stored());
-        } else {
-            range.start = std::clamp(pending.range.end, range.start, range.end);
-            std::erase_if(pins, [&](TimeRange pin) { return pin.overlaps(pending.range); });
+    for (std::size_t done = 0; done < events.size();) {
+        for (const BlockPtr& block : take_batch(std::span(events).subspan(done), options.zstd_level)) {
+            const Pending& pending = events[done++];
+            if (block) {
+                file.write(block->stored());
+            } else {
+                range.start = std::clamp(pending.range.end, range.start, range.end);
+                std::erase_if(pins, [&](TimeRange pin) { return pin.overlaps(pending.range); });
+            }
+            progress.advance(pending.size);
         }
     }
     if (!pins.empty()) file.write(encode_list(pins)->stored());
-    file.write(encode_range(BlockType::end, range)->stored());
+    if (notes) file.write(notes->stored());
+    file.write(encode_range(truncated ? BlockType::extent : BlockType::end, range)->stored());
+}
+
+void open_new(OutputFile& file, const std::filesystem::path& stem, std::string_view extension) {
+    for (int number = 1;; ++number) {
+        const std::string suffix = number == 1 ? "" : fmt::format("-{}", number);
+        const std::filesystem::path path = std::filesystem::path(stem).concat(suffix).concat(extension);
+        if (file.open(path, OutputFile::Mode::create_new)) return;
+    }
+}
+
+void replace_file(const std::filesystem::path& path, const std::function<void(OutputFile&)>& write) {
+    OutputFile file;
+    open_new(file, path, ".part");
+    try {
+        write(file);
+        std::error_code error;
+        std::filesystem::rename(file.path(), path, error);
+        if (error) throw std::system_error(error, "cannot write " + path.string());
+    } catch (const std::exception&) {
+        std::error_code ignored;
+        std::filesystem::remove(file.path(), ignored);
+        throw;
+    }
+}
+
+void save_capture(const SnapshotPtr& snapshot, const std::filesystem::path& path, const WriteOptions& options) {
+    replace_file(path, [&](OutputFile& file) { write_capture(snapshot, file, options); });
 }
 
 }  // namespace visor

@@ -1,6 +1,8 @@
 // Writes a snapshot as a .visor file.
 #pragma once
 
+#include <functional>
+
 #include "worker/file/output_file.hpp"
 #include "worker/file/progress.hpp"
 #include "worker/history/snapshot.hpp"
@@ -14,11 +16,17 @@ struct WriteOptions {
     Progress* progress = nullptr;
 };
 
+// A truncated snapshot makes a truncated file.
 // It lets go of the snapshot before the first write, so that a slow disk holds no memory beyond the
 // history's budget. Blocks that are gone before their turn are left out, and the capture starts later.
 void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& options = {});
 
-// A file at `path` is replaced only once the new one is whole. Throws std::system_error or Cancelled.
-void save_capture(SnapshotPtr snapshot, const std::filesystem::path& path, const WriteOptions& options = {});
+// Opens STEM + EXTENSION, or STEM-2 + EXTENSION if that exists, and so on.
+void open_new(OutputFile& file, const std::filesystem::path& stem, std::string_view extension);
+// A file at `path` is replaced only once `write` has returned.
+void replace_file(const std::filesystem::path& path, const std::function<void(OutputFile&)>& write);
+
+// Replaces the file with all of the snapshot. Throws std::system_error or Cancelled.
+void save_capture(const SnapshotPtr& snapshot, const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace visor

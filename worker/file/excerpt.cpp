@@ -9,6 +9,19 @@
 namespace visor {
 namespace {
 
+// Blocks are sealed each second, so only this much before a cut can be incomplete.
+constexpr Time unsealed_time = 2 * one_second;
+
+void keep_notes_within(Snapshot& part, TimeRange range) {
+    std::vector<Note> notes = list_of<Note>(part);
+    if (notes.empty()) return;
+    std::erase_if(notes, [&](const Note& note) { return !range_of(note).overlaps(range); });
+    for (Note& note : notes) {
+        note = {std::max(note.start, range.start), std::min(note.end, range.end), note.text};
+    }
+    part.lists[BlockType::notes] = encode_list(notes);
+}
+
 std::uint64_t bytes_in(const std::vector<Allocation>& live) {
     return std::accumulate(live.begin(), live.end(), std::uint64_t{0},
                            [](std::uint64_t sum, const Allocation& allocation) { return sum + allocation.size; });
@@ -57,6 +70,8 @@ Snapshot excerpt(const Snapshot& snapshot, TimeRange range) {
     part.range = {std::clamp(snapshot.range.start, range.start, range.end), range.end};
     // All that is left of it may be pinned.
     if (range.end <= snapshot.range.start && !part.pins.empty()) part.range = part.pins.back();
+    part.truncated = snapshot.truncated && range.end > snapshot.range.end - unsealed_time;
+    keep_notes_within(part, range);
     add_memory(part, snapshot);
     return part;
 }

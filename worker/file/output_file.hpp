@@ -11,7 +11,7 @@ namespace visor {
 class OutputFile {
 public:
     enum class Mode : std::uint8_t {
-        claim,       // empties the file, unless another OutputFile has claimed it
+        claim,       // replaces the file, unless another OutputFile has claimed it
         create_new,  // unless the file exists
     };
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <utility>
@@ -28,9 +29,18 @@ bool OutputFile::open(const std::filesystem::path& path, Mode mode) {
     if (descriptor_ < 0 && errno == EEXIST) return false;
     if (descriptor_ < 0 || fcntl(descriptor_, F_SETFL, 0) != 0) fail();
     if (mode == Mode::create_new || !std::filesystem::is_regular_file(path)) return true;
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    const bool is_taken = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) fail();
+    if (is_taken || status.st_nlink == 0) {
         close(std::exchange(descriptor_, -1));
         return false;
+    }
+    // A viewer may have the previous run mapped, and keeps it if the name goes to a new file.
+    std::error_code error;
+    if (status.st_size > 0 && std::filesystem::remove(std::filesystem::canonical(path, error), error)) {
+        close(std::exchange(descriptor_, -1));
+        return open(path, mode);
     }
     if (ftruncate(descriptor_, 0) != 0) fail();
     return true;

@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Opens STEM + EXTENSION, or STEM-2 + EXTENSION if that exists, and so on.
-void open_new(OutputFile& file, const fs::path& stem, std::string_view extension) {
-    for (int number = 1;; ++number) {
-        const std::string suffix = number == 1 ? "" : fmt::format("-{}", number);
-        if (file.open(fs::path(stem).concat(suffix).concat(extension), OutputFile::Mode::create_new)) return;
-    }
-}
-
 // By Save::Reason.
 constexpr std::array<std::string_view, 4> name_endings{"", "-hitch", "-stall", "-crash"};
 constexpr std::array<std::string_view, 4> subjects{"the history", "a hitch", "a stall", "the crash"};
@@ -68,18 +60,7 @@ fs::path save_in(const SaverOptions& options, SnapshotPtr snapshot, Save::Reason
 }
 
 fs::path save_as(const fs::path& path, SnapshotPtr snapshot) {
-    OutputFile file;
-    open_new(file, path, ".part");
-    try {
-        write_capture(std::move(snapshot), file);
-        std::error_code error;
-        fs::rename(file.path(), path, error);
-        if (error) throw std::system_error(error, "cannot write " + path.string());
-    } catch (const std::exception&) {
-        std::error_code ignored;
-        fs::remove(file.path(), ignored);
-        throw;
-    }
+    replace_file(path, [&](OutputFile& file) { write_capture(std::move(snapshot), file); });
     return path;
 }
 

@@ -1,5 +1,7 @@
 #include "worker/history/snapshot.hpp"
 
+#include <fmt/core.h>
+
 #include "client/site_table.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
@@ -12,6 +14,17 @@ template <typename Value>
 const Value& blank() {
     static const Value* const value = new Value();
     return *value;
+}
+
+// No game comes near these, but a forged capture could otherwise take any amount of memory.
+constexpr std::size_t max_tracks = std::size_t{1} << 22;
+constexpr std::size_t max_gpu_contexts = std::size_t{1} << 16;
+constexpr std::size_t max_entry_bytes = std::size_t{64} << 10;
+constexpr std::uint32_t list_types = 256;
+
+void check_entry(const Block& block, std::size_t entries, std::size_t most, const char* what) {
+    if (block.payload().size() > max_entry_bytes) throw FormatError(fmt::format("one of its {} has over 64 KB", what));
+    if (entries > most) throw FormatError(fmt::format("it has more than {} {}", most, what));
 }
 
 void add_sites(SharedList<std::shared_ptr<const Site>>& sites, const Block& block) {
@@ -71,9 +84,11 @@ void Snapshot::add(const BlockPtr& block) {
             add_sites(sites, *block);
             break;
         case BlockType::track:
+            check_entry(*block, tracks.size(), max_tracks, "tracks");
             tracks[TrackId{key.stream}] = decode_track(*block);
             break;
         case BlockType::gpu_context:
+            check_entry(*block, gpu_contexts.size(), max_gpu_contexts, "GPU contexts");
             gpu_contexts[GpuContextId{key.stream}] = decode_gpu_context(*block);
             break;
         case BlockType::end:
@@ -86,7 +101,7 @@ void Snapshot::add(const BlockPtr& block) {
         case BlockType::list:
             if (key.stream == raw(BlockType::pins)) {
                 pins = decode_records<TimeRange>(*block);
-            } else if (key.stream <= UINT16_MAX) {
+            } else if (key.stream < list_types) {
                 lists[static_cast<BlockType>(key.stream)] = block;
             }
             break;
