@@ -46,6 +46,7 @@ target_sources(visor_overlay PRIVATE
     views/scope_line.cpp
     views/selection_marks.cpp
     views/statistics_table.cpp
+    views/tab_strip.cpp
     views/tabbed_panel.cpp
     views/table.cpp
     views/theme.cpp

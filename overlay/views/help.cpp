@@ -34,6 +34,8 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"Up, Down", "Scroll the tracks"},
         {"PageUp, PageDown", "Scroll the tracks by a page"},
         {"Ctrl+F", "Filter the statistics, or search the messages"},
+        {"Ctrl+Tab", "The panel's next tab; with Shift, the one before"},
+        {"Ctrl+E", "Enlarge the panel, or shrink it again"},
         {"Ctrl+P", "The game's parameters"},
         {"Wheel", "Zoom; over the frame graph, scroll it"},
         {"Shift+Wheel", "Scroll the tracks"},

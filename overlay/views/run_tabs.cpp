@@ -11,10 +11,6 @@
 namespace visor {
 namespace {
 
-std::string counted(std::string_view title, std::size_t count) {
-    return count == 0 ? std::string(title) : fmt::format("{} ({})", title, format_count(count));
-}
-
 const char* name_of(const Incident& incident) {
     return incident.kind == Incident::Kind::crash ? "Crash" : "Stall";
 }
@@ -109,12 +105,12 @@ std::vector<ThreadState> RunTabs::load_states(const RangeQuestion& question, con
 
 void RunTabs::go_to_hitch(std::size_t index, Inspection& inspection) {
     hitches_.go_to(*landmarks_, index, inspection);
-    wanted_ = Tab::hitches;
+    inspection.workspace.layout.tab = "Hitches";
 }
 
 void RunTabs::step_to_hitch(bool later, Inspection& inspection) {
     hitches_.step(*landmarks_, later, inspection);
-    wanted_ = Tab::hitches;
+    inspection.workspace.layout.tab = "Hitches";
 }
 
 void RunTabs::go_to_incident(std::size_t index, Inspection& inspection) {
@@ -125,7 +121,7 @@ void RunTabs::go_to_incident(std::size_t index, Inspection& inspection) {
     inspection.look_at(framed({start, incident.end + (incident.end - start) / 12}));
     inspection.scope = {};
     incident_ = index;
-    wanted_ = Tab::incident;
+    inspection.workspace.layout.tab = name_of(landmarks_->incidents.back());
 }
 
 void RunTabs::show_incident(Inspection& inspection) {
@@ -191,32 +187,19 @@ void RunTabs::show_budgets(Inspection& inspection, ScopeLine& scope) {
     ImGui::EndTable();
 }
 
-bool RunTabs::begin_tab(Tab tab, const std::string& title) {
-    const bool is_wanted = wanted_ == tab;
-    if (is_wanted) wanted_.reset();
-    return ImGui::BeginTabItem(title.c_str(), nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0);
-}
-
-void RunTabs::show(Inspection& inspection, ScopeLine& scope) {
+void RunTabs::add_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope) {
     const Landmarks& landmarks = *landmarks_;
     hitches_.follow(landmarks, inspection);
-    shows_hitches_ = begin_tab(Tab::hitches, counted("Hitches", landmarks.hitches.size()));
-    if (shows_hitches_) {
-        hitches_.show(landmarks, inspection);
-        ImGui::EndTabItem();
+    Tab hitches{"Hitches", [&] { hitches_.show(*landmarks_, inspection); }, landmarks.hitches.size()};
+    hitches.starts_group = true;
+    if (!inspection.zone) hitches.least_width = FLT_MAX;
+    tabs.push_back(std::move(hitches));
+    if (!landmarks.incidents.empty()) {
+        tabs.push_back({name_of(landmarks.incidents.back()), [&] { show_incident(inspection); }});
     }
-    if (!landmarks.incidents.empty() && begin_tab(Tab::incident, name_of(landmarks.incidents.back()))) {
-        show_incident(inspection);
-        ImGui::EndTabItem();
-    }
-    if (begin_tab(Tab::budgets, "Budgets")) {
-        show_budgets(inspection, scope);
-        ImGui::EndTabItem();
-    }
-    if (begin_tab(Tab::bookmarks, counted("Bookmarks", landmarks.bookmarks.size()))) {
-        show_bookmarks(landmarks.bookmarks, inspection);
-        ImGui::EndTabItem();
-    }
+    tabs.push_back({"Budgets", [&] { show_budgets(inspection, scope); }});
+    tabs.push_back(
+        {"Bookmarks", [&] { show_bookmarks(landmarks_->bookmarks, inspection); }, landmarks.bookmarks.size()});
 }
 
 }  // namespace visor

@@ -3,6 +3,7 @@
 
 #include "overlay/views/hitch_list.hpp"
 #include "overlay/views/scope_line.hpp"
+#include "overlay/views/tab_strip.hpp"
 #include "overlay/views/time_axis.hpp"
 #include "worker/queries/budgets.hpp"
 #include "worker/queries/thread_states.hpp"
@@ -22,13 +23,9 @@ public:
     void step_to_hitch(bool later, Inspection& inspection);
     void go_to_incident(std::size_t index, Inspection& inspection);
 
-    // In the current ImGui tab bar.
-    void show(Inspection& inspection, ScopeLine& scope);
-    // Whether the hitches are in front. They can use all of the panel's width.
-    bool shows_hitches() const { return shows_hitches_; }
+    void add_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope);
 
 private:
-    enum class Tab : std::uint8_t { hitches, incident, budgets, bookmarks };
     struct Budgets {
         std::vector<BudgetState> states;
         std::size_t frames = 0;
@@ -37,7 +34,6 @@ private:
     static Budgets load_budgets(const RangeQuestion& question, const QueryContext& context);
     static std::vector<ThreadState> load_states(const RangeQuestion& question, const QueryContext& context);
 
-    bool begin_tab(Tab tab, const std::string& title);
     void show_incident(Inspection& inspection);
     void show_budgets(Inspection& inspection, ScopeLine& scope);
 
@@ -46,8 +42,6 @@ private:
     Query<RangeQuestion, Budgets> budgets_;
     Query<RangeQuestion, std::vector<ThreadState>> states_;
     std::size_t incident_ = SIZE_MAX;  // past the end means the latest
-    std::optional<Tab> wanted_;
-    bool shows_hitches_ = false;
 };
 
 // A line down `area` for each bookmark, crash or stall that is in view, with its name at the foot.

@@ -6,6 +6,21 @@
 namespace visor {
 namespace {
 
+constexpr float enlarged_share = 0.7F;
+constexpr float side_width = 450;
+constexpr std::string_view zone_tab = "Selected zone";
+
+// The first, if the layout names one that this recording lacks. Ctrl+Tab steps on from it.
+std::size_t open_tab(std::span<const Tab> tabs, Layout& layout) {
+    const auto named = std::ranges::find(tabs, layout.tab, &Tab::label);
+    std::size_t open = named == tabs.end() ? 0 : named - tabs.begin();
+    if (ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(ImGuiKey_Tab)) {
+        open = (open + (ImGui::GetIO().KeyShift ? tabs.size() - 1 : 1)) % tabs.size();
+        layout.tab = tabs[open].label;
+    }
+    return open;
+}
+
 void show_zone(Inspection& inspection, const ZoneDetails* zone) {
     if (ImGui::BeginChild("zone")) {
         if (zone) {
@@ -36,11 +51,6 @@ TabbedPanel::TabbedPanel(QueryThread& thread)
       parameters_(thread),
       info_(thread) {}
 
-void TabbedPanel::focus_filter() {
-    focuses_filter_ = true;
-    wanted_ = current_ == Tab::gpu || current_ == Tab::messages ? current_ : Tab::cpu;
-}
-
 void TabbedPanel::show_scope_after_controls(Inspection& inspection) {
     same_line_if_room(px(200), px(12));
     scope_.show(inspection);
@@ -54,53 +64,76 @@ void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection
     table.show(inspection, filter_.data());
 }
 
-void TabbedPanel::show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys,
-                            bool with_zone) {
-    if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_DrawSelectedOverline)) return;
-    const auto tab = [&](Tab id, const char* title, const auto& show_contents) {
-        // Help stays in sight when the others have to scroll.
-        const int place = id == Tab::help ? ImGuiTabItemFlags_Trailing : 0;
-        if (!ImGui::BeginTabItem(title, nullptr, place | (wanted_ == id ? ImGuiTabItemFlags_SetSelected : 0))) return;
-        current_ = id;
-        show_contents();
-        ImGui::EndTabItem();
+std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const HotkeyNames& keys) {
+    std::vector<Tab> tabs;
+    const auto add = [&](std::string_view label, std::function<void()> show) -> Tab& {
+        return tabs.emplace_back(Tab{label, std::move(show)});
     };
-    tab(Tab::cpu, "CPU zones", [&] { show_statistics(cpu_, inspection); });
-    tab(Tab::gpu, "GPU zones", [&] { show_statistics(gpu_, inspection); });
-    run_.show(inspection, scope_);
-    tab(Tab::locks, "Locks", [&] {
+    add("CPU zones", [&] { show_statistics(cpu_, inspection); });
+    add("GPU zones", [&] { show_statistics(gpu_, inspection); });
+    run_.add_tabs(tabs, inspection, scope_);
+    add("Locks", [&] {
         scope_.show(inspection);
         locks_.show(inspection);
-    });
-    tab(Tab::memory, "Memory", [&] {
+    }).starts_group = true;
+    add("Memory", [&] {
         memory_.show_choices();
         show_scope_after_controls(inspection);
         memory_.show(inspection);
     });
-    tab(Tab::jobs, "Jobs", [&] {
+    add("Jobs", [&] {
         scope_.show(inspection);
         jobs_.show(inspection);
     });
-    tab(Tab::messages, "Messages", [&] {
+    add("Messages", [&] {
         messages_.show_search(*inspection.snapshot, std::exchange(focuses_filter_, false));
         show_scope_after_controls(inspection);
         messages_.show(inspection);
     });
-    tab(Tab::parameters, "Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
-    tab(Tab::info, "Info", [&] { info_.show(inspection.snapshot); });
-    if (with_zone) tab(Tab::zone, "Selected zone", [&] { show_zone(inspection, selected); });
-    tab(Tab::help, "Help", [&] { show_help(keys); });
-    ImGui::EndTabBar();
-    wanted_.reset();
+    add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); }).starts_group = true;
+    add("Info", [&] { info_.show(inspection.snapshot); });
+    add("Help", [&] { show_help(keys); });
+    return tabs;
+}
+
+void TabbedPanel::show_size_button(Rect& strip, Layout& layout) {
+    const bool is_enlarged = layout.panel_share >= enlarged_share;
+    const Rect button = strip.cut_right(px(24));
+    ImGui::SetCursorScreenPos(button.min());
+    ImGui::PushStyleColor(ImGuiCol_Button, 0);
+    const bool clicked = ImGui::ArrowButton("size", is_enlarged ? ImGuiDir_Down : ImGuiDir_Up);
+    ImGui::PopStyleColor();
+    ImGui::SetItemTooltip("%s the panel (Ctrl+E)", is_enlarged ? "Shrink" : "Enlarge");
+    if (!clicked && !ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_E)) return;
+    if (!is_enlarged) usual_share_ = layout.panel_share;
+    layout.panel_share = is_enlarged ? usual_share_ : enlarged_share;
 }
 
 void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys) {
+    Layout& layout = inspection.workspace.layout;
+    if (!wanted_.empty()) layout.tab = std::exchange(wanted_, {});
+    if (focuses_filter_ && layout.tab != "GPU zones" && layout.tab != "Messages") layout.tab = "CPU zones";
+    std::vector<Tab> tabs = list_tabs(inspection, keys);
+
     // Where there is room, the selected zone is beside the tabs and not one of them.
-    const bool is_wide = rect.width() >= px(1100);
-    if (std::exchange(last_zone_, inspection.zone) != inspection.zone && inspection.zone && !is_wide)
-        wanted_ = Tab::zone;
-    if (is_wide && (inspection.zone || !run_.shows_hitches())) {
-        Rect side = rect.cut_right(px(450));
+    const auto has_side = [&](const Tab& tab) {
+        return rect.width() >= (side_width + tab.least_width) * display_scale();
+    };
+    const bool is_newly_selected = std::exchange(last_zone_, inspection.zone) != inspection.zone && inspection.zone;
+    if (!has_side({})) {
+        tabs.insert(tabs.end() - 1, {zone_tab, [&] { show_zone(inspection, selected); }});
+        if (is_newly_selected) layout.tab = zone_tab;
+    }
+
+    Rect strip = rect.cut_top(ImGui::GetFrameHeight());
+    Canvas(*ImGui::GetWindowDrawList()).fill(rect.cut_top(px(4)).cut_top(1), colors::rule);
+    show_size_button(strip, layout);
+    const std::size_t was_open = open_tab(tabs, layout);
+    const Tab& tab = tabs[put_tab_strip(strip, tabs, was_open)];
+    if (&tab != &tabs[was_open]) layout.tab = tab.label;
+
+    if (has_side(tab)) {
+        Rect side = rect.cut_right(px(side_width));
         Canvas(*ImGui::GetWindowDrawList()).fill(side.between(side.left + px(8), side.left + px(8) + 1), colors::rule);
         side.cut_left(px(20));
         ImGui::SetCursorScreenPos(side.min());
@@ -109,9 +142,13 @@ void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* sel
     }
     ImGui::SetCursorScreenPos(rect.min());
     if (ImGui::BeginChild("panel", rect.max() - rect.min(), 0, ImGuiWindowFlags_NoScrollbar)) {
-        show_tabs(inspection, selected, keys, !is_wide);
+        ImGui::PushID(tab.label.data(), tab.label.data() + tab.label.size());
+        tab.show();
+        ImGui::PopID();
     }
     ImGui::EndChild();
+    // What a tab selects must not replace that tab.
+    last_zone_ = inspection.zone;
 }
 
 }  // namespace visor

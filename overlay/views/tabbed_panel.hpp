@@ -11,29 +11,30 @@
 #include "overlay/views/run_tabs.hpp"
 #include "overlay/views/scope_line.hpp"
 #include "overlay/views/statistics_table.hpp"
+#include "overlay/views/tab_strip.hpp"
 #include "overlay/views/zone_details.hpp"
 
 namespace visor {
 
 class TabbedPanel {
 public:
-    // To add one: an entry here, a member that shows it, and a line in show_tabs().
-    enum class Tab : std::uint8_t { cpu, gpu, locks, memory, jobs, messages, parameters, info, zone, help };
-
     explicit TabbedPanel(QueryThread& thread);
 
     // In the current ImGui window. `selected` is the zone that `inspection` selects, if it is known yet.
     void show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys);
 
-    void open(Tab tab) { wanted_ = tab; }
+    // By its label. A view that has the workspace sets Layout::tab instead.
+    void open(std::string_view tab) { wanted_ = tab; }
     RunTabs& run_tabs() { return run_; }
-    void open_help() { wanted_ = Tab::help; }
-    void focus_filter();
+    void open_help() { open("Help"); }
+    void focus_filter() { focuses_filter_ = true; }
     // Each is returned once.
     std::vector<ParameterChange> take_changes() { return std::exchange(changes_, {}); }
 
 private:
-    void show_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys, bool with_zone);
+    // To add a tab: a member that shows it, and a line in here.
+    std::vector<Tab> list_tabs(Inspection& inspection, const HotkeyNames& keys);
+    void show_size_button(Rect& strip, Layout& layout);
     void show_statistics(StatisticsTable& table, Inspection& inspection);
     void show_scope_after_controls(Inspection& inspection);
 
@@ -50,8 +51,8 @@ private:
     std::vector<ParameterChange> changes_;
     std::array<char, 128> filter_{};
     bool focuses_filter_ = false;
-    Tab current_ = Tab::cpu;
-    std::optional<Tab> wanted_;
+    std::string wanted_;
+    float usual_share_ = Layout().panel_share;  // from before it was enlarged
     std::optional<ZonePlace> last_zone_;
 };
 
