@@ -11,7 +11,9 @@
 #include "client/recorder.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
+#include "plugin/desktop_launch.hpp"
 #include "plugin/saved_callback.hpp"
+#include "worker/stream/server.hpp"
 
 // Null unless the program has VISOR_STAY_DORMANT().
 #pragma weak visor_detail_stay_dormant
@@ -105,6 +107,17 @@ auto with_running(Use use) -> decltype(use(*running)) {
     return running != nullptr ? use(*running) : decltype(use(*running)){};
 }
 
+// Under turn_mutex rather than state_mutex, since closing a port waits for its viewers.
+template <typename Use>
+auto with_server(Use use) {
+    if (!is_recording()) throw std::logic_error("cannot listen: nothing is being recorded");
+    if (is_own_thread()) throw std::logic_error("the callback of visor_on_saved cannot open or close a port");
+    const Unrecorded unrecorded;
+    const std::lock_guard turn(turn_mutex);
+    if (running == nullptr) throw std::logic_error("cannot listen: the recording has stopped");
+    return use(*running->recording->server());
+}
+
 template <typename Stats, typename Choose>
 bool fill_statistics(Stats* stats, std::size_t size, Choose choose) {
     if (stats == nullptr) return false;
@@ -127,6 +140,21 @@ void flush_saves() {
     const Unrecorded unrecorded;
     const std::lock_guard turn(turn_mutex);
     if (running != nullptr) running->recording->flush();
+}
+
+void set_notes(const std::vector<Note>& notes) {
+    with_running([&](Running& now) { return now.recording->set_notes(notes), true; });
+}
+
+void open_desktop_profiler() {
+    try {
+        with_server([](Server& server) {
+            launch_desktop_profiler(server.listen(std::nullopt), running->session->settings.token);
+            announce("the desktop profiler is starting", false);
+        });
+    } catch (const std::exception& error) {
+        announce(error.what(), true);
+    }
 }
 
 std::shared_ptr<const Session> current_session() {
@@ -177,6 +205,20 @@ bool visor_save(const char* path) {
             return now.recording->save({given.empty() ? given : std::filesystem::absolute(given)});
         });
     });
+}
+
+uint16_t visor_listen(const char* address) {
+    return guarded([&] {
+        const std::optional<Address> parsed = parse_address(text_of(address));
+        if (address != nullptr && !parsed) {
+            throw std::invalid_argument("visor_listen: expected PORT or HOST:PORT, not \"" + printable(address) + "\"");
+        }
+        return with_server([&](Server& server) { return server.listen(parsed).port; });
+    });
+}
+
+void visor_stop_listening() {
+    if (is_recording()) guarded([] { with_server([](Server& server) { server.close(); }); });
 }
 
 bool visor_frame_stats(VisorFrameStats* stats, size_t size) {

@@ -34,6 +34,10 @@ bool save_range(SnapshotPtr snapshot, TimeRange range);
 // Waits until the saves that were asked for are done, and those of the hitches so far. No first use.
 void flush_saves();
 
+void set_notes(const std::vector<Note>& notes);
+// Listens if the recording does not yet, and starts the desktop profiler. A failure becomes a notice.
+void open_desktop_profiler();
+
 // Has `callback` run at each stop, and at exit, so that its module can join its threads and let go
 // of the session. It runs on the stopping thread, when current_session() is already null.
 void call_at_stop(void (*callback)());

@@ -12,6 +12,7 @@
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
 #include "worker/host/data_folder.hpp"
+#include "worker/stream/address.hpp"
 
 namespace visor {
 namespace {
@@ -66,6 +67,18 @@ std::string_view resolve_text(const char* given, const char* name) {
     return variable(name).empty() ? text_of(given) : variable(name);
 }
 
+std::string resolve_listen(const char* given) {
+    constexpr std::string_view expected = "PORT or HOST:PORT";
+    const std::string_view member = text_of(given);
+    if (!member.empty() && !parse_address(member)) {
+        throw std::invalid_argument(fmt::format("VisorSettings.listen: expected {}, not \"{}\"", expected, printable(member)));
+    }
+    const std::string_view text = variable("VISOR_LISTEN");
+    if (parse_address(text)) return std::string(text);
+    if (!text.empty()) pass_over("VISOR_LISTEN", expected);
+    return std::string(member);
+}
+
 // Games change their working folder.
 fs::path resolve_path(const char* given, const char* name) {
     const fs::path path = resolve_text(given, name);
@@ -114,6 +127,8 @@ Settings resolve_settings(const VisorSettings* given) {
         settings.capture_dir = user_data_folder() / "visor" / "captures";
     }
     settings.keys = resolve_text(all.keys, "VISOR_KEYS");
+    settings.listen = resolve_listen(all.listen);
+    settings.token = resolve_text(all.token, "VISOR_TOKEN");
     return settings;
 }
 

@@ -2,12 +2,13 @@ find_package(CLI11 REQUIRED)
 
 add_subdirectory(run)
 add_subdirectory(reports)
+add_subdirectory(files)
 
 add_executable(visor_program main.cpp)
 visor_own_code(visor_program)
 set_target_properties(visor_program PROPERTIES OUTPUT_NAME visor)
 target_compile_definitions(visor_program PRIVATE VISOR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(visor_program PRIVATE visor_reports visor_run visor_worker)
+target_link_libraries(visor_program PRIVATE visor_files visor_reports visor_run visor_worker)
 # `visor run` needs the layer.
 add_dependencies(visor_program visor)
 install(TARGETS visor_program)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/log.hpp"
+#include "profiler/files/commands.hpp"
 #include "profiler/reports/commands.hpp"
 #include "profiler/run/run_command.hpp"
 #include "worker/host/machine.hpp"
@@ -20,6 +21,7 @@ int run(int argc, char** argv) {
     int status = 0;
     visor::add_run_command(app, status);
     visor::add_report_commands(app);
+    visor::add_file_commands(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

@@ -72,6 +72,15 @@ target_sources(visor_worker PRIVATE
     queries/zones.cpp
     recording.cpp
     stream/address.cpp
+    stream/block_socket.cpp
+    stream/connection.cpp
+    stream/discovery.cpp
+    stream/feed.cpp
+    stream/protocol.cpp
+    stream/remote_game.cpp
+    stream/server.cpp
+    stream/sockets_linux.cpp
+    stream/viewer_link.cpp
     wording/explanation.cpp
     wording/format.cpp
 )

@@ -6,6 +6,7 @@
 #include "client/platform.hpp"
 #include "client/recorder.hpp"
 #include "worker/blocks/tables.hpp"
+#include "worker/stream/server.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -39,11 +40,12 @@ RecordingInfo describe(const RecordingOptions& options) {
 
 }  // namespace
 
-Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Announce announce)
+Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Server& server, Announce announce)
     : options_(options),
       announce_(std::move(announce)),
       history_(history),
       watcher_(watcher),
+      server_(server),
       saver_(options, announce_),
       builder_([this](const BlockPtr& block) { add(block); }),
       watchdog_(options.watchdog_limit.value_or(max_time)) {
@@ -189,7 +191,9 @@ void Pipeline::save_crash(Crash crash) {
     collector_->seal_open_zones();
     add(encode_list<Incident>({incident}));
     if (output_) output_->make_whole(one_second);
-    if (options_.saves_crashes) saver_.save_now({.snapshot = publish(true), .reason = Save::Reason::crash});
+    SnapshotPtr snapshot = publish(true);
+    if (options_.saves_crashes) saver_.save_now({.snapshot = snapshot, .reason = Save::Reason::crash});
+    server_.flush();
     release_crash();
 }
 

@@ -12,11 +12,13 @@
 
 namespace visor {
 
+class Server;
+
 // For one thread.
 class Pipeline {
 public:
     // Starts the process's recorder.
-    Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Announce announce);
+    Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Server& server, Announce announce);
 
     static constexpr std::size_t max_waiting_saves = 8;
 
@@ -33,8 +35,10 @@ public:
     // Finds the hitches so far, saves all that is waiting or would become due, and waits for that.
     void flush();
 
-private:
+    // To the history and the output.
     void add(const BlockPtr& block);
+
+private:
     void seal();
     SnapshotPtr publish(bool with_tails);
     void watch();
@@ -51,6 +55,7 @@ private:
     const Announce announce_;
     History& history_;
     Watcher& watcher_;
+    Server& server_;
     std::optional<OutputStream> output_;
     Saver saver_;
     BlockBuilder builder_;

@@ -4,6 +4,7 @@
 #include "client/instrumentation.hpp"
 #include "client/recorder.hpp"
 #include "worker/pipeline.hpp"
+#include "worker/stream/server.hpp"
 
 namespace visor {
 namespace {
@@ -23,14 +24,25 @@ void place_collector(const RecordingOptions& options, const Announce& announce) 
     if (options.collector_core >= 0) attempt(set_thread_core, options.collector_core);
 }
 
+// The recording goes on without it.
+void listen_at_start(Server& server, const RecordingOptions& options, const Announce& announce) {
+    try {
+        if (!options.listen.empty()) server.listen(parse_address(options.listen));
+    } catch (const std::runtime_error& error) {
+        announce(error.what(), true);
+    }
+}
+
 }  // namespace
 
 Recording::Recording(const RecordingOptions& options, Announce announce)
     : history_(std::make_shared<History>(options.history_bytes)),
       crash_handler_(options.handles_crashes ? std::make_unique<CrashHandler>() : nullptr),
-      watcher_(std::make_unique<Watcher>(options.hitch_limit)) {
+      watcher_(std::make_unique<Watcher>(options.hitch_limit)),
+      server_(std::make_shared<Server>(history_, options.token, GameControls{set_parameter, set_paused}, announce)) {
     try {
-        auto pipeline = std::make_unique<Pipeline>(options, *history_, *watcher_, announce);
+        auto pipeline = std::make_unique<Pipeline>(options, *history_, *watcher_, *server_, announce);
+        listen_at_start(*server_, options, announce);
         thread_ = std::thread([this, options, pipeline = std::move(pipeline), announce = std::move(announce)] {
             become_own_thread("visor collector");
             try {
@@ -57,6 +69,13 @@ Recording::~Recording() {
     }
     wake_collector();
     thread_.join();
+    server_->close();
+}
+
+void Recording::set_notes(const std::vector<Note>& notes) {
+    BlockPtr list = encode_list(notes);
+    const std::lock_guard lock(mutex_);
+    notes_.swap(list);
 }
 
 bool Recording::save(Save save) {
@@ -85,6 +104,7 @@ void Recording::run(Pipeline& pipeline) {
         for (Save& save : std::exchange(saves_, {})) {
             pipeline.save(std::move(save));
         }
+        if (notes_) pipeline.add(std::exchange(notes_, nullptr));
         taken_saves_ = pipeline.waiting_saves();
         const bool flushing = wants_flush_;
         if (stopping_) break;

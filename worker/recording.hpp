@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "worker/history/history.hpp"
+#include "worker/model/facts.hpp"
 #include "worker/queries/game_statistics.hpp"
 #include "worker/recording_options.hpp"
 
@@ -13,6 +14,7 @@ namespace visor {
 
 class CrashHandler;
 class Pipeline;
+class Server;
 class Watcher;
 
 // A process has one at a time. Any thread may call.
@@ -34,6 +36,12 @@ public:
     // Waits until those are saved, and the captures of the hitches so far.
     void flush();
 
+    // They replace the annotations of the history, and so of each later capture.
+    void set_notes(const std::vector<Note>& notes);
+
+    // It may outlive the recording, but is closed by then.
+    const std::shared_ptr<Server>& server() const { return server_; }
+
     // Null until soon after the first call.
     std::shared_ptr<const GameStatistics> statistics();
 
@@ -43,10 +51,12 @@ private:
     std::shared_ptr<History> history_;
     std::unique_ptr<CrashHandler> crash_handler_;
     std::unique_ptr<Watcher> watcher_;
+    std::shared_ptr<Server> server_;
 
     std::mutex mutex_;
     std::condition_variable flushed_;
     std::vector<Save> saves_;
+    BlockPtr notes_;
     std::size_t taken_saves_ = 0;  // that still wait in the pipeline
     bool wants_flush_ = false;
     bool stopping_ = false;

@@ -195,6 +195,8 @@ bool draw_overlay(int width, int height, const std::function<bool(const ImDrawDa
         recorded = data && render(*data);
         ui->add_render_cost(raw(read_os_time()) - raw(start));
     }
+    if (requests.notes) set_notes(*requests.notes);
+    if (requests.open_desktop) open_desktop_profiler();
     if (requests.save) visor_save(nullptr);
     if (requests.save_range && !save_range(std::move(requests.save_range->snapshot), requests.save_range->range)) {
         if (const LockedControls controls; controls) controls->announce("Not saved: too many saves are waiting.");

@@ -10,6 +10,7 @@
 
 #include "client/log.hpp"
 #include "profiler/run/launch.hpp"
+#include "worker/stream/address.hpp"
 
 namespace visor {
 namespace {
@@ -43,6 +44,14 @@ std::string check_keys(const std::string& value) {
     return value.empty() ? "expected keys" : "";
 }
 
+std::string check_address(const std::string& value) {
+    return parse_address(value) ? "" : "expected PORT or HOST:PORT";
+}
+
+std::string check_token(const std::string& value) {
+    return value.empty() ? "expected a token" : "";
+}
+
 struct Flag {
     const char* name;
     const char* value_name;
@@ -63,6 +72,8 @@ constexpr std::array flags{
     Flag{"-o,--output", "FILE", "VISOR_OUTPUT", "Write the whole run to this file as it happens", check_path},
     Flag{"--capture-dir", "FOLDER", "VISOR_CAPTURE_DIR", "Where saved histories go", check_path},
     Flag{"--keys", "KEYS", "VISOR_KEYS", "Hotkeys, such as cycle=F7,inspect=Shift+F7,save=F6", check_keys},
+    Flag{"--listen", "ADDRESS", "VISOR_LISTEN", "PORT or HOST:PORT for desktop viewers", check_address},
+    Flag{"--token", "TEXT", "VISOR_TOKEN", "What a viewer must know; needed for any address but loopback", check_token},
     Flag{"--hitch-ms", "MS", "VISOR_HITCH_MS", "Save a capture around any longer frame; 0 saves none", check_limit},
     Flag{"--watchdog-ms", "MS", "VISOR_WATCHDOG_MS", "Save a capture when no frame ends for this long; 0 saves none",
          check_limit},

@@ -1,5 +1,7 @@
 #include "worker/blocks/tables.hpp"
 
+#include "client/text.hpp"
+
 namespace visor {
 namespace {
 
@@ -78,8 +80,8 @@ Track decode_track(const Block& block) {
 BlockPtr encode_gpu_context(const GpuContext& context) {
     const GpuContextInfo& info = context.info;
     ByteWriter out;
-    out.text(info.name);
-    out.text(info.api);
+    out.text(cut_to(max_site_text_bytes, info.name));
+    out.text(cut_to(max_site_text_bytes, info.api));
     out.real(info.period_ns);
     out.number(info.valid_bits);
     out.number(std::clamp<Time>(info.accuracy_ns, 0, max_time));

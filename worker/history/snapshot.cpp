@@ -19,11 +19,11 @@ const Value& blank() {
 // No game comes near these, but a forged capture could otherwise take any amount of memory.
 constexpr std::size_t max_tracks = std::size_t{1} << 22;
 constexpr std::size_t max_gpu_contexts = std::size_t{1} << 16;
-constexpr std::size_t max_entry_bytes = std::size_t{64} << 10;
+constexpr std::size_t max_entry_bytes = std::size_t{2} << 10;
 constexpr std::uint32_t list_types = 256;
 
 void check_entry(const Block& block, std::size_t entries, std::size_t most, const char* what) {
-    if (block.payload().size() > max_entry_bytes) throw FormatError(fmt::format("one of its {} has over 64 KB", what));
+    if (block.payload().size() > max_entry_bytes) throw FormatError(fmt::format("one of its {} has over 2 KB", what));
     if (entries > most) throw FormatError(fmt::format("it has more than {} {}", most, what));
 }
 
@@ -99,6 +99,7 @@ void Snapshot::add(const BlockPtr& block) {
             range.start = std::max(range.start, block->range().start);
             break;
         case BlockType::list:
+            if (block->payload().size() > 2 * max_column_bytes) throw FormatError("one of its lists has over 4 MB");
             if (key.stream == raw(BlockType::pins)) {
                 pins = decode_records<TimeRange>(*block);
             } else if (key.stream < list_types) {

@@ -36,7 +36,7 @@ public:
     };
 
     // Returns at once.
-    RemoteGame(Address address, Options options);
+    RemoteGame(const Address& address, Options options);
     ~RemoteGame() override;
 
     RemoteStatus status() const;

@@ -1,0 +1,21 @@
+// What the stream needs of sockets and files that Asio does not give.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace visor {
+
+// Keeps the socket from programs that this one starts.
+void keep_from_children(std::intptr_t socket);
+// Lets a port be taken again right after its last listener has gone, but not while one is there.
+void allow_rebinding(std::intptr_t socket);
+// Ends a listening socket even where a forked child has a copy.
+void stop_accepting(std::intptr_t socket);
+// Makes a connection fail within about a minute of the other machine's vanishing.
+void watch_for_dead_peer(std::intptr_t socket);
+
+// Whether an OutputFile of any process has claimed the file.
+bool is_claimed(const std::filesystem::path& path);
+
+}  // namespace visor
