@@ -96,6 +96,7 @@ struct BudgetEntry {
 };
 
 constinit Table<TagEntry, 256> tags;
+constinit Table<TagEntry, 16> facts;
 constinit Table<ParameterEntry, 256> parameters;
 constinit Table<BudgetEntry, 256> budgets;
 
@@ -114,18 +115,33 @@ ParameterEntry* declare(const char* name, Parameter::Kind kind, std::int32_t ini
     return found != nullptr && found->kind == kind ? found : nullptr;
 }
 
+void set_text(TagEntry* entry, std::optional<std::string_view> value) {
+    if (entry == nullptr) return;
+    const std::string_view text = cut_to(max_value_bytes, value.value_or(""));
+    const std::lock_guard lock(mutex);
+    if (entry->is_set == value.has_value() && entry->value.view() == text) return;
+    entry->is_set = value.has_value();
+    entry->value.assign(text);
+    ++current_version;
+}
+
+std::vector<Tag> texts_of(std::span<const TagEntry> entries) {
+    std::vector<Tag> texts;
+    for (const TagEntry& shared : entries) {
+        std::unique_lock lock(mutex);
+        const TagEntry tag = shared;
+        lock.unlock();
+        if (tag.is_set) texts.push_back({std::string(tag.name.view()), std::string(tag.value.view())});
+    }
+    return texts;
+}
+
 }  // namespace
 
 std::optional<Declarations> changed_declarations(std::uint64_t& version) {
     if (version == current_version) return std::nullopt;
     version = current_version;
-    Declarations all;
-    for (const TagEntry& shared : tags.entries()) {
-        std::unique_lock lock(mutex);
-        const TagEntry tag = shared;
-        lock.unlock();
-        if (tag.is_set) all.tags.push_back({std::string(tag.name.view()), std::string(tag.value.view())});
-    }
+    Declarations all{.tags = texts_of(tags.entries()), .facts = texts_of(facts.entries())};
     for (const ParameterEntry& entry : parameters.entries()) {
         const std::int32_t value = entry.kind == Parameter::Kind::trigger ? 0 : entry.value.load();
         all.parameters.push_back({std::string(entry.name.view()), entry.kind, value, entry.least, entry.most});
@@ -134,6 +150,17 @@ std::optional<Declarations> changed_declarations(std::uint64_t& version) {
         if (const std::int64_t limit = entry.limit_ns) all.budgets.push_back({std::string(entry.name.view()), limit});
     }
     return all;
+}
+
+void declare_fact(std::string_view name, std::string_view value) {
+    set_text(facts.find_or_add(name, "too many facts about the machine were declared", [](TagEntry&) {}), value);
+}
+
+void DeclaredResolution::declare(std::uint32_t width, std::uint32_t height) noexcept {
+    const std::uint64_t size = std::uint64_t{width} << 32 | height;
+    if (size_.load(std::memory_order_relaxed) == size || width == 0 || height == 0) return;
+    size_.store(size, std::memory_order_relaxed);
+    guarded([&] { declare_fact("resolution", std::to_string(width) + 'x' + std::to_string(height)); });
 }
 
 void set_parameter(std::string_view name, std::int32_t value) {
@@ -154,13 +181,7 @@ using namespace visor;
 void visor_tag(const char* name, const char* value) {
     TagEntry* const entry =
         tags.find_or_add(text_of(name), "more than 256 tags were named; further ones are ignored", [](TagEntry&) {});
-    if (entry == nullptr) return;
-    const std::string_view text = cut_to(max_value_bytes, text_of(value));
-    const std::lock_guard lock(mutex);
-    if (entry->is_set == (value != nullptr) && entry->value.view() == text) return;
-    entry->is_set = value != nullptr;
-    entry->value.assign(text);
-    ++current_version;
+    set_text(entry, value != nullptr ? std::optional(text_of(value)) : std::nullopt);
 }
 
 void visor_zone_budget(const char* name, double ms) {

@@ -2,6 +2,7 @@
 // recordings and may precede the first. Any thread may call.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -42,6 +43,15 @@ std::optional<Declarations> changed_declarations(std::uint64_t& version);
 
 // Adds to what captures say about the machine, or replaces what was said under that name.
 void declare_fact(std::string_view name, std::string_view value);
+
+// For calls on every frame. Each source of the fact has its own, so that two which disagree do not take turns.
+class DeclaredResolution {
+public:
+    void declare(std::uint32_t width, std::uint32_t height) noexcept;
+
+private:
+    std::atomic<std::uint64_t> size_{0};
+};
 
 // For a viewer. The value is brought into the parameter's range; any value presses a trigger.
 void set_parameter(std::string_view name, std::int32_t value);

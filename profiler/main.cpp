@@ -20,8 +20,8 @@ int run(int argc, char** argv) {
     visor::use_cores(visor::core_count());
     int status = 0;
     visor::add_run_command(app, status);
-    visor::add_report_commands(app);
     visor::add_file_commands(app);
+    visor::add_report_commands(app, status);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

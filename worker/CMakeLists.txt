@@ -23,6 +23,10 @@ target_sources(visor_worker PRIVATE
     collector/pools.cpp
     collector/thread_reader.cpp
     collector/zone_track.cpp
+    compare/comparison.cpp
+    compare/estimate.cpp
+    compare/run_frames.cpp
+    compare/tally.cpp
     file/capture_file.cpp
     file/capture_writer.cpp
     file/excerpt.cpp

@@ -60,7 +60,9 @@ Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& w
 }
 
 void Pipeline::look_at_host() {
-    add(encode_list(host_facts()));
+    std::vector<HostFact> facts = host_facts();
+    add(encode_list(facts));
+    collector_->set_host_facts(std::move(facts));
     cpu_load_ = std::make_unique<CpuLoad>(*sites_);
 }
 

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "client/declarations.hpp"
+
 namespace visor {
 namespace {
 
@@ -45,6 +47,23 @@ void load_properties(VulkanDevice& device) {
     get_families(device.physical_device, &count, device.families.data());
 }
 
+// The encoding is the vendor's. Asking for the driver's own text would need Vulkan 1.1 of the game's instance.
+std::string driver_version(const VkPhysicalDeviceProperties& gpu) {
+    constexpr std::uint32_t nvidia = 0x10DE;
+    const std::uint32_t version = gpu.driverVersion;
+    if (gpu.vendorID == nvidia) {
+        return fmt::format("{}.{}.{:02}", version >> 22, version >> 14 & 255, version >> 6 & 255);
+    }
+    return fmt::format("{}.{}.{}", version >> 22, version >> 12 & 1023, version & 4095);
+}
+
+void declare_gpu(const VkPhysicalDeviceProperties& gpu) {
+    declare_fact("gpu", gpu.deviceName);
+    declare_fact("driver",
+                 fmt::format("{} (Vulkan {}.{}.{})", driver_version(gpu), VK_API_VERSION_MAJOR(gpu.apiVersion),
+                             VK_API_VERSION_MINOR(gpu.apiVersion), VK_API_VERSION_PATCH(gpu.apiVersion)));
+}
+
 }  // namespace
 
 VulkanError::VulkanError(const char* call, VkResult code)
@@ -77,6 +96,7 @@ VulkanDevice load_vulkan_device(const VisorVulkanSettings& settings, PFN_vkSetDe
     }
     load_table(device);
     load_properties(device);
+    declare_gpu(device.properties);
     return device;
 }
 

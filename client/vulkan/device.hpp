@@ -46,7 +46,7 @@ struct VulkanError : std::runtime_error {
 // Throws VulkanError, which names `call`, if `result` is an error.
 void check_vulkan(VkResult result, const char* call);
 
-// Throws std::invalid_argument, which names the member that is missing.
+// Declares its GPU and driver as the machine's. Throws std::invalid_argument, which names the member that is missing.
 VulkanDevice load_vulkan_device(const VisorVulkanSettings& settings, PFN_vkSetDeviceLoaderData set_loader_data);
 
 // Valid until visor_vulkan_destroy.

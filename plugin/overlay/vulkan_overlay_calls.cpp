@@ -7,6 +7,7 @@
 
 #include <visor/vulkan_overlay.h>
 
+#include "client/declarations.hpp"
 #include "client/log.hpp"
 #include "client/vulkan/device.hpp"
 #include "plugin/overlay/vulkan_overlay.hpp"
@@ -15,6 +16,8 @@ using namespace visor;
 
 struct VisorVulkanOverlay : VulkanOverlay {
     using VulkanOverlay::VulkanOverlay;
+
+    DeclaredResolution resolution;
 };
 
 namespace {
@@ -68,7 +71,9 @@ bool visor_vulkan_overlay_set_target(VisorVulkanOverlay* overlay, const VisorVul
 }
 
 bool visor_vulkan_overlay_draw(VisorVulkanOverlay* overlay, VkCommandBuffer commands, VkExtent2D extent) {
-    return overlay && overlay->draw(commands, extent);
+    if (!overlay) return false;
+    overlay->resolution.declare(extent.width, extent.height);
+    return overlay->draw(commands, extent);
 }
 
 void visor_vulkan_overlay_destroy(VisorVulkanOverlay* overlay) {

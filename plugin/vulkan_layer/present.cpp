@@ -1,6 +1,7 @@
 // The hooks for swapchains. A present of the main one ends a frame and gets the overlay.
 #include <mutex>
 
+#include "client/declarations.hpp"
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
 #include "client/recorder.hpp"
@@ -45,6 +46,7 @@ private:
 };
 
 constinit MainSwapchain main_swapchain;
+constinit DeclaredResolution main_resolution;
 constinit VisorSite present_site = call_site("vkQueuePresentKHR", VISOR_SITE_WAITING);
 
 VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* given,
@@ -84,6 +86,7 @@ VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInfoKHR* g
     VkPresentInfoKHR info = *given;
     VkSemaphore drawn = VK_NULL_HANDLE;
     if (main && swapchain != nullptr && queue != nullptr) {
+        main_resolution.declare(swapchain->extent.width, swapchain->extent.height);
         listen_to(swapchain->window);
         drawn = device.painter.paint(*queue, *swapchain, info.pImageIndices[*main],
                                      {info.pWaitSemaphores, info.waitSemaphoreCount});

@@ -1,10 +1,12 @@
 #include "profiler/reports/commands.hpp"
 
+#include <charconv>
 #include <cstdio>
 
 #include <CLI/App.hpp>
 
 #include "client/log.hpp"
+#include "profiler/reports/gate.hpp"
 #include "profiler/reports/hitches.hpp"
 #include "profiler/reports/stats.hpp"
 #include "profiler/reports/text.hpp"
@@ -82,12 +84,100 @@ void add_messages(CLI::App& app) {
     });
 }
 
+// A number from 0 up, times the factor of the unit that follows it.
+double quantity_of(const CLI::Option* option, double unless_given, const std::map<std::string_view, double>& units,
+                   const std::string& expected) {
+    if (option->empty()) return unless_given;
+    const std::string& text = option->results().front();
+    double number = -1;
+    const char* const end = text.data() + text.size();
+    const std::string_view rest(std::from_chars(text.data(), end, number).ptr, end);
+    if (number == 0 && rest.empty()) return 0;
+    const auto unit = units.find(rest);
+    if (unit != units.end() && number >= 0 && number <= 1e9) return number * unit->second;
+    throw CLI::ValidationError(option->get_name(), "\"" + text + "\" is not " + expected);
+}
+
+Time time_of(const CLI::Option* option) {
+    return compare::rounded_time(quantity_of(option, 0, {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}},
+                                             "a time with a unit, such as 2s, 0.5ms or 50us"));
+}
+
+void read_files(const CLI::App& command, GateRequest& request) {
+    request.a = command.get_option("FILE")->results();
+    request.b = command.get_option("--vs")->results();
+    if (request.b.empty() && request.a.size() != 2) {
+        throw CLI::ValidationError("give two captures, A B, or any number on each side as A... --vs B...");
+    }
+    if (request.b.empty()) {
+        request.b = {request.a.back()};
+        request.a.pop_back();
+    }
+    // A repeated run would pass for evidence that runs do not vary.
+    for (const std::vector<std::string>* side : {&request.a, &request.b}) {
+        for (auto file = side->begin(); file != side->end(); ++file) {
+            const auto is_same = [&](const std::string& other) { return is_same_file(*file, other); };
+            if (std::any_of(side->begin(), file, is_same)) throw CLI::ValidationError(*file + " is twice on one side");
+        }
+    }
+}
+
+GateRequest read_request(const CLI::App& command) {
+    using Kind = compare::Subject::Kind;
+    GateRequest request;
+    read_files(command, request);
+    compare::Options& options = request.options;
+    for (const auto& [flag, kind] : {std::pair("--zone", Kind::zone), std::pair("--gpu-zone", Kind::gpu_zone)}) {
+        for (const std::string& name : command.get_option(flag)->results()) {
+            options.subjects.push_back({kind, name});
+        }
+    }
+    if (options.subjects.empty()) options.subjects.push_back({Kind::frames});
+    options.percentile = quantity_of(command.get_option("--percentile"), options.percentile, {{"", 1}}, "a number");
+    if (options.percentile <= 0 || options.percentile >= 100) {
+        throw CLI::ValidationError("--percentile", "it must be above 0 and below 100");
+    }
+    options.thresholds = {quantity_of(command.get_option("--threshold"), options.thresholds.percent,
+                                      {{"", 1}, {"%", 1}}, "a percentage, such as 5%"),
+                          time_of(command.get_option("--min-change"))};
+    request.warmup = time_of(command.get_option("--warmup"));
+    if (const std::optional<std::string> label = value_of(command.get_option("--section"))) {
+        request.section = {*label, value_of(command.get_option("--category"))};
+    }
+    return request;
+}
+
+void add_compare(CLI::App& app, int& status) {
+    CLI::App* command = app.add_subcommand("compare", "Tell whether B is slower than A, as a gate for CI");
+    command->footer("Exit status: 0 pass, 3 regression, 4 inconclusive, 1 bad input, 2 wrong usage.");
+    const auto add = [&](const char* flag, const char* type, const char* meaning) {
+        return command->add_option(flag)->description(meaning)->type_name(type);
+    };
+    add("FILE", "", "A, then B; or with --vs, the runs of A")->required()->expected(1, -1)->allow_extra_args();
+    add("--vs", "FILE", "The runs of B")->expected(1, -1)->allow_extra_args();
+    add("--zone", "NAME", "Judge this zone's time per frame instead of the frame time; may be repeated")->take_all();
+    add("--gpu-zone", "NAME", "The same for a GPU pass")->take_all();
+    add("--percentile", "P", "Of the frames (default 50)");
+    add("--threshold", "PERCENT", "A regression is slower by more than this (default 10%)");
+    add("--min-change", "TIME", "And by more than this, such as 0.2ms (default 0)");
+    add("--warmup", "TIME", "Skip this much, such as 2s, from the first frame or from each section's start");
+    CLI::Option* section = add("--section", "LABEL", "Only within the sections of this label");
+    add("--category", "NAME", "And of this category")->needs(section);
+    const CLI::Option* json = command->add_flag("--json")->description("As one JSON object");
+    command->callback([command, json, &status] {
+        const GateReport report = run_gate(read_request(*command));
+        print(*json ? to_json(report) : to_text(report));
+        status = raw(report.result);
+    });
+}
+
 }  // namespace
 
-void add_report_commands(CLI::App& app) {
+void add_report_commands(CLI::App& app, int& status) {
     add_stats(app);
     add_hitches(app);
     add_messages(app);
+    add_compare(app, status);
 }
 
 }  // namespace visor

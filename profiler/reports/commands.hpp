@@ -1,4 +1,4 @@
-// `visor stats`, `visor hitches` and `visor messages`: each prints a report on a capture.
+// `visor stats`, `visor hitches`, `visor messages` and `visor compare`: each prints a report on captures.
 #pragma once
 
 namespace CLI {
@@ -8,6 +8,7 @@ class App;
 namespace visor {
 
 // The commands throw std::runtime_error for a file that they cannot read, or a section that it lacks.
-void add_report_commands(CLI::App& app);
+// `visor compare` sets `status`, which must outlive `app`.
+void add_report_commands(CLI::App& app, int& status);
 
 }  // namespace visor

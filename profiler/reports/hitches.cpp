@@ -42,7 +42,7 @@ std::string hitch_text(const Snapshot& capture, const Hitch& hitch) {
                                             hitch.on_gpu ? " on the GPU" : "")
                               : ". There was no typical frame yet.";
 
-    Table table("<>>><", {"Cause", "Time", "Typical", "Excess", "Where"});
+    TextTable table("<>>><", {"Cause", "Time", "Typical", "Excess", "Where"});
     for (const Cause& cause : hitch.causes) {
         table.add({(cause.kind == Cause::Kind::gpu_zone ? "GPU: " : "") + cause_name(capture, cause),
                    format_time(cause.time), format_time(cause.typical), format_excess(cause.excess()),

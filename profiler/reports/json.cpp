@@ -1,7 +1,8 @@
-// The JSON of both reports. Its keys are public: see docs/reports.md.
+// The JSON of the reports. Its keys are public: see docs/reports.md and docs/compare.md.
 
 #include <nlohmann/json.hpp>
 
+#include "profiler/reports/gate.hpp"
 #include "profiler/reports/hitches.hpp"
 #include "profiler/reports/stats.hpp"
 #include "profiler/reports/text.hpp"
@@ -15,6 +16,8 @@ using Json = nlohmann::ordered_json;
 // In the order of their enums.
 constexpr std::array cause_kinds{"zone", "unmarked", "lock_wait", "queued", "gpu_zone", "unknown", "other"};
 constexpr std::array routes{"direct", "lock", "job"};
+constexpr std::array subject_kinds{"frames", "zone", "gpu_zone"};
+constexpr std::array verdicts{"slower", "inconclusive", "no_change", "faster"};
 constexpr std::array parameter_kinds{"integer", "boolean", "trigger"};
 
 template <typename Items, typename Convert>
@@ -224,12 +227,16 @@ Json zones_of(const Stats& stats, const std::vector<SiteStatistics>& sites, bool
 }
 
 // In ASCII, so that no control character of a name reaches a terminal.
+std::string written(const Json& report) {
+    return report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
 std::string dump(const Snapshot& capture, Time duration, std::uint64_t dropped_events, const Json& rest) {
     const Json opening{{"program", capture.info.program},
                        {"duration_ns", duration},
                        {"dropped_events", dropped_events},
                        {"truncated", capture.truncated}};
-    return joined(opening, rest).dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+    return written(joined(opening, rest));
 }
 
 }  // namespace
@@ -274,6 +281,45 @@ std::string to_json(const HitchReport& report) {
     const Snapshot& capture = report.capture;
     return dump(capture, capture.range.length(), report.dropped_events,
                 {{"incident", json_of(capture, report.incident)}, {"hitches", each_of(capture, report.hitches)}});
+}
+
+std::string to_json(const GateReport& report) {
+    const compare::Options& options = report.request.options;
+    const auto side = [](const std::vector<std::string>& files, const std::vector<std::size_t>& frames, bool by_run) {
+        Json runs = Json::array();
+        for (std::size_t run = 0; run < files.size(); ++run) {
+            runs.push_back({{"file", files[run]}, {"frames", by_run ? 0 : frames[run]}});
+        }
+        return runs;
+    };
+    const compare::Comparison& comparison = report.comparison;
+    const auto row_of = [&](const compare::Row& row) -> Json {
+        const auto time = [](bool is_known, double value) {
+            return is_known ? Json(compare::rounded_time(value)) : Json();
+        };
+        return {{"kind", subject_kinds.at(raw(row.subject.kind))},
+                {"name", row.subject.kind == compare::Subject::Kind::frames ? Json() : Json(row.subject.name)},
+                {"verdict", verdicts.at(raw(row.verdict))},
+                {"reasons", row.reasons},
+                {"statistic", comparison.by_run ? "total" : (row.by_mean ? "mean" : "percentile")},
+                {"a_ns", time(row.in_a, row.change.a)},
+                {"b_ns", time(row.in_b, row.change.b)},
+                {"noise_ns", time(!row.is_in_doubt, row.change.noise)},
+                {"a_runs_ns", list(row.a_runs, compare::rounded_time)},
+                {"b_runs_ns", list(row.b_runs, compare::rounded_time)}};
+    };
+    const char* const result = report.result == GateResult::pass         ? "pass"
+                               : report.result == GateResult::regression ? "regression"
+                                                                         : "inconclusive";
+    return written({{"result", result},
+                    {"percentile", options.percentile},
+                    {"threshold_percent", options.thresholds.percent},
+                    {"min_change_ns", options.thresholds.absolute},
+                    {"a", side(report.request.a, comparison.a_frames, comparison.by_run)},
+                    {"b", side(report.request.b, comparison.b_frames, comparison.by_run)},
+                    {"warnings", comparison.warnings},
+                    {"checks", list(comparison.rows, row_of)},
+                    {"changed_zones", list(report.changed_zones, row_of)}});
 }
 
 }  // namespace visor

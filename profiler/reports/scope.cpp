@@ -8,7 +8,7 @@
 
 namespace visor {
 
-Scope::Scope(std::vector<TimeRange> ranges) {
+ReportScope::ReportScope(std::vector<TimeRange> ranges) {
     std::ranges::sort(ranges, {}, &TimeRange::start);
     for (const TimeRange range : ranges) {
         if (ranges_.empty() || ranges_.back().end < range.start) ranges_.push_back(range);
@@ -16,7 +16,7 @@ Scope::Scope(std::vector<TimeRange> ranges) {
     }
 }
 
-Time Scope::length() const {
+Time ReportScope::length() const {
     Time length = 0;
     for (const TimeRange range : ranges_) {
         length += range.length();
@@ -24,12 +24,12 @@ Time Scope::length() const {
     return length;
 }
 
-bool Scope::contains(TimeRange range) const {
+bool ReportScope::contains(TimeRange range) const {
     const auto found = std::ranges::lower_bound(ranges_, range.end, {}, &TimeRange::end);
     return found != ranges_.end() && found->contains(range);
 }
 
-std::vector<TimeRange> Scope::parts_of(TimeRange range) const {
+std::vector<TimeRange> ReportScope::parts_of(TimeRange range) const {
     std::vector<TimeRange> parts;
     for (auto at = std::ranges::lower_bound(ranges_, range.start, {}, &TimeRange::end);
          at != ranges_.end() && at->start <= range.end; ++at) {
@@ -43,17 +43,17 @@ std::string SectionName::quoted() const {
     return fmt::format("\"{}\"{}", label, category && !category->empty() ? " (" + *category + ")" : "");
 }
 
-Scope scope_of_sections(const Snapshot& snapshot, const SectionName& name) {
+ReportScope scope_of_sections(const Snapshot& snapshot, const SectionName& name) {
     std::vector<TimeRange> ranges;
     std::set<std::string> others;
     for (const Section& section : intervals_in<Section>(snapshot, snapshot.range)) {
-        if (section.label == name.label && section.category == name.category.value_or(section.category)) {
+        if (name.is_of(section)) {
             ranges.push_back(range_of(section).within(snapshot.range));
         } else {
             others.insert(SectionName{section.label, section.category}.quoted());
         }
     }
-    if (!ranges.empty()) return Scope(std::move(ranges));
+    if (!ranges.empty()) return ReportScope(std::move(ranges));
     throw std::runtime_error(fmt::format("there is no section {}: the capture has {}{}", name.quoted(),
                                          others.empty() ? "none" : "", fmt::join(others, ", ")));
 }

@@ -4,13 +4,14 @@
 #include <span>
 
 #include "worker/history/snapshot.hpp"
+#include "worker/model/activity.hpp"
 
 namespace visor {
 
-class Scope {
+class ReportScope {
 public:
     // Ranges that overlap or touch become one.
-    explicit Scope(std::vector<TimeRange> ranges);
+    explicit ReportScope(std::vector<TimeRange> ranges);
 
     // In order of time.
     std::span<const TimeRange> ranges() const { return ranges_; }
@@ -31,11 +32,14 @@ struct SectionName {
     std::string label;
     std::optional<std::string> category;  // none: any
 
+    bool is_of(const Section& section) const {
+        return section.label == label && section.category == category.value_or(section.category);
+    }
     // "\"caves\"", or "\"caves\" (level)"
     std::string quoted() const;
 };
 
 // Throws std::runtime_error, which lists the sections that there are, if none has the name.
-Scope scope_of_sections(const Snapshot& snapshot, const SectionName& name);
+ReportScope scope_of_sections(const Snapshot& snapshot, const SectionName& name);
 
 }  // namespace visor

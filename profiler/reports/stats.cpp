@@ -88,14 +88,14 @@ auto summed(const Parts& parts, EntriesOf entries_of) {
 }
 
 template <typename Kind, typename Visit>
-void visit_in(const Snapshot& capture, const Scope& scope, Visit visit, SiteId stream = {}) {
+void visit_in(const Snapshot& capture, const ReportScope& scope, Visit visit, SiteId stream = {}) {
     visit_records<Kind>(capture, {block_type_of<Kind>(), raw(stream)}, scope.extent(), [&](const Kind& record) {
         if (scope.overlaps(range_of(record))) visit(record);
     });
 }
 
 // `frames` are oldest first.
-std::vector<Frame> frames_within(std::span<const Frame> frames, const Scope& scope) {
+std::vector<Frame> frames_within(std::span<const Frame> frames, const ReportScope& scope) {
     std::vector<Frame> within;
     for (const TimeRange range : scope.ranges()) {
         auto frame = std::ranges::lower_bound(frames, range.start, {}, &Frame::start);
@@ -106,7 +106,8 @@ std::vector<Frame> frames_within(std::span<const Frame> frames, const Scope& sco
     return within;
 }
 
-std::vector<SectionStats> sections_in(const Snapshot& capture, const Scope& scope, std::span<const Frame> frames) {
+std::vector<SectionStats> sections_in(const Snapshot& capture, const ReportScope& scope,
+                                      std::span<const Frame> frames) {
     std::vector<SectionStats> list;
     std::vector<std::vector<TimeRange>> times;
     std::map<std::pair<std::string, std::string>, std::size_t> places;
@@ -120,7 +121,7 @@ std::vector<SectionStats> sections_in(const Snapshot& capture, const Scope& scop
         std::ranges::copy(parts, std::back_inserter(times[place->second]));
     }
     for (std::size_t index = 0; index < list.size(); ++index) {
-        const Scope own(std::move(times[index]));
+        const ReportScope own(std::move(times[index]));
         list[index].length = own.length();
         list[index].frames = frame_statistics(frames_within(frames, own));
     }
@@ -128,7 +129,7 @@ std::vector<SectionStats> sections_in(const Snapshot& capture, const Scope& scop
 }
 
 // The usage plot has a point or two in a millisecond, so the events are followed instead.
-Pool pool_within(const Snapshot& capture, const Scope& scope, const Pool& whole) {
+Pool pool_within(const Snapshot& capture, const ReportScope& scope, const Pool& whole) {
     Time known_at = scope.extent().start;
     const auto live = live_allocations(capture, whole.site, known_at);
     Pool pool{.site = whole.site, .in_doubt = whole.in_doubt || !live};
@@ -155,7 +156,7 @@ Pool pool_within(const Snapshot& capture, const Scope& scope, const Pool& whole)
     return pool;
 }
 
-void add_memory(Stats& stats, const Scope& scope, std::span<const Frame> frames) {
+void add_memory(Stats& stats, const ReportScope& scope, std::span<const Frame> frames) {
     const Snapshot& capture = stats.capture;
     const auto zones = summed(scope.ranges(), [&](TimeRange range) { return memory_by_zone(capture, range); });
     for (const Pool& pool : list_of<Pool>(capture)) {
@@ -175,7 +176,7 @@ void add_memory(Stats& stats, const Scope& scope, std::span<const Frame> frames)
     std::ranges::stable_sort(stats.pools, std::greater(), [](const PoolStats& each) { return each.pool.peak_bytes; });
 }
 
-void add_frames(Stats& stats, const Scope& scope) {
+void add_frames(Stats& stats, const ReportScope& scope) {
     const Snapshot& capture = stats.capture;
     const auto frames_of = [&](SiteId set) { return frames_within(frames_in(capture, set, scope.extent()), scope); };
     for (const SiteId set : frame_sets(capture)) {
@@ -189,7 +190,7 @@ void add_frames(Stats& stats, const Scope& scope) {
     add_memory(stats, scope, frames);
 }
 
-void add_tracks(Stats& stats, const Scope& scope) {
+void add_tracks(Stats& stats, const ReportScope& scope) {
     const Snapshot& capture = stats.capture;
     for (const auto& [id, track] : capture.tracks) {
         stats.tracks.try_emplace(id);
@@ -206,12 +207,12 @@ void add_tracks(Stats& stats, const Scope& scope) {
         if (parts.empty() || run.state == ZoneState::cut) return;
         TrackStats& fiber = stats.tracks[run.fiber];
         ++fiber.runs;
-        fiber.ran = Summary::wrapping_sum(fiber.ran, Scope(parts).length());
+        fiber.ran = Summary::wrapping_sum(fiber.ran, ReportScope(parts).length());
         fiber.ran_on.insert(run.thread);
     });
 }
 
-std::vector<CpuLoadStats> cpu_load_in(const Snapshot& capture, const Scope& scope) {
+std::vector<CpuLoadStats> cpu_load_in(const Snapshot& capture, const ReportScope& scope) {
     constexpr std::string_view prefix = "CPU load: ";
     std::vector<CpuLoadStats> loads;
     for (const SiteId plot : plots(capture)) {
@@ -229,14 +230,14 @@ std::vector<CpuLoadStats> cpu_load_in(const Snapshot& capture, const Scope& scop
     return loads;
 }
 
-void add_counts(Stats& stats, const Scope& scope) {
+void add_counts(Stats& stats, const ReportScope& scope) {
     const Snapshot& capture = stats.capture;
     visit_in<Gap>(capture, scope, [&](const Gap& gap) { stats.dropped_events += gap.events; });
     visit_in<Message>(capture, scope, [&](const Message& message) { ++stats.messages.at(message.severity); });
     visit_in<FrameImage>(capture, scope, [&](const FrameImage&) { ++stats.frame_images; });
     for (const Pause& pause : intervals_in<Pause>(capture, scope.extent())) {
         stats.pauses += scope.overlaps(range_of(pause)) ? 1 : 0;
-        stats.paused = Summary::wrapping_sum(stats.paused, Scope(scope.parts_of(range_of(pause))).length());
+        stats.paused = Summary::wrapping_sum(stats.paused, ReportScope(scope.parts_of(range_of(pause))).length());
     }
 }
 
@@ -248,7 +249,7 @@ std::string Stats::context_name(GpuContextId id) const {
 }
 
 Stats make_stats(const Snapshot& capture, const std::optional<SectionName>& section) {
-    const Scope scope = section ? scope_of_sections(capture, *section) : Scope({capture.range});
+    const ReportScope scope = section ? scope_of_sections(capture, *section) : ReportScope({capture.range});
     Stats stats{capture, section, scope.length()};
     add_frames(stats, scope);
     add_tracks(stats, scope);
@@ -263,7 +264,7 @@ Stats make_stats(const Snapshot& capture, const std::optional<SectionName>& sect
     stats.cpu_load = cpu_load_in(capture, scope);
 
     // These outlive the detail.
-    const Scope run = section ? scope : Scope({{0, capture.range.end}});
+    const ReportScope run = section ? scope : ReportScope({{0, capture.range.end}});
     visit_in<Hitch>(capture, run, [&](const Hitch&) { ++stats.hitches; });
     visit_in<Bookmark>(capture, run, [&](const Bookmark& bookmark) {
         if (!bookmark.asks_for_hitch) stats.bookmarks.push_back(bookmark);

@@ -12,7 +12,7 @@ std::string zone_name(const Snapshot& capture, SiteId zone) {
     return zone == SiteId::none ? "(outside any zone)" : site_name(capture.site(zone));
 }
 
-Table::Row with_frames(Table::Row row, const FrameStatistics& frames) {
+TextTable::Row with_frames(TextTable::Row row, const FrameStatistics& frames) {
     row.push_back(format_count(frames.count));
     for (const Time time : {frames.mean, frames.p50, frames.p99, frames.max}) {
         if (frames.count > 0) row.push_back(format_time(time));
@@ -21,7 +21,7 @@ Table::Row with_frames(Table::Row row, const FrameStatistics& frames) {
 }
 
 std::string frames_table(const Stats& stats) {
-    Table table("<>>>>>", {"Frames", "Count", "Mean", "Median", "99%", "Max"});
+    TextTable table("<>>>>>", {"Frames", "Count", "Mean", "Median", "99%", "Max"});
     const auto add = [&](std::string name, const FrameStatistics& frames) {
         if (frames.count > 0) table.add(with_frames({std::move(name)}, frames));
     };
@@ -35,7 +35,7 @@ std::string frames_table(const Stats& stats) {
 }
 
 std::string sections_table(const Stats& stats) {
-    Table table("<<>>>>>>>", {"Section", "Category", "Count", "Total", "Frames", "Mean", "Median", "99%", "Max"});
+    TextTable table("<<>>>>>>>", {"Section", "Category", "Count", "Total", "Frames", "Mean", "Median", "99%", "Max"});
     for (const SectionStats& section : stats.sections) {
         table.add(with_frames(
             {shown(section.label), shown(section.category), format_count(section.count), format_time(section.length)},
@@ -45,7 +45,7 @@ std::string sections_table(const Stats& stats) {
 }
 
 std::string budgets_table(const Stats& stats) {
-    Table table("<>>>>>", {"Budget", "Limit", "Frames over", "Mean", "Max", "In frame"});
+    TextTable table("<>>>>>", {"Budget", "Limit", "Frames over", "Mean", "Max", "In frame"});
     for (const BudgetState& budget : stats.budgets) {
         table.add({shown(budget.name), format_time(budget.limit), format_count(budget.frames_over),
                    format_time(budget.mean), format_time(budget.worst),
@@ -55,8 +55,8 @@ std::string budgets_table(const Stats& stats) {
 }
 
 std::string tracks_tables(const Stats& stats) {
-    Table threads("<>", {"Thread", "Zones"});
-    Table fibers("<>>><", {"Fiber", "Zones", "Runs", "Total", "Ran on"});
+    TextTable threads("<>", {"Thread", "Zones"});
+    TextTable fibers("<>>><", {"Fiber", "Zones", "Runs", "Total", "Ran on"});
     for (const auto& [id, counts] : stats.tracks) {
         const Track& track = stats.capture.track(id);
         if (!track.is_fiber) {
@@ -74,8 +74,8 @@ std::string tracks_tables(const Stats& stats) {
 }
 
 std::string zones_table(const Stats& stats, bool on_gpu) {
-    Table table("<>>>>>><<", {on_gpu ? "GPU zone" : "Zone", "Count", "Total", "Self", "Mean", "Min", "Max", "Location",
-                              on_gpu ? "Context" : ""});
+    TextTable table("<>>>>>><<", {on_gpu ? "GPU zone" : "Zone", "Count", "Total", "Self", "Mean", "Min", "Max",
+                                  "Location", on_gpu ? "Context" : ""});
     for (const auto& [id, context, summary] : on_gpu ? stats.gpu_zones : stats.zones) {
         const Site& site = stats.capture.site(id);
         table.add({site_name(site), format_count(summary.count), format_time(summary.total), format_time(summary.self),
@@ -86,15 +86,15 @@ std::string zones_table(const Stats& stats, bool on_gpu) {
 }
 
 std::string jobs_tables(const Stats& stats) {
-    Table spans("<>>>>><", {"Span", "Count", "Total", "Mean", "Min", "Max", "Location"});
+    TextTable spans("<>>>>><", {"Span", "Count", "Total", "Mean", "Min", "Max", "Location"});
     for (const auto& [id, context, summary] : stats.spans) {
         const Site& site = stats.capture.site(id);
         spans.add({site_name(site), format_count(summary.count), format_time(summary.total),
                    format_time(summary.mean()), format_time(summary.min), format_time(summary.max),
                    short_location(site)});
     }
-    Table flows("<>>>>>><",
-                {"Flow", "Count", "Mean queued", "Max queued", "Total run", "Mean run", "Max run", "Location"});
+    TextTable flows("<>>>>>><",
+                    {"Flow", "Count", "Mean queued", "Max queued", "Total run", "Mean run", "Max run", "Location"});
     for (const auto& [id, queued, ran] : stats.flows) {
         const Site& site = stats.capture.site(id);
         flows.add({site_name(site), format_count(ran.count), format_time(queued.mean()), format_time(queued.max),
@@ -105,9 +105,9 @@ std::string jobs_tables(const Stats& stats) {
 
 std::string locks_tables(const Stats& stats) {
     const Snapshot& capture = stats.capture;
-    Table locks("<>>>>>>><",
-                {"Lock", "Holds", "Shared", "Held", "Max hold", "Waits", "Waited", "Max wait", "Location"});
-    Table blockings("<<<<>>", {"Waits for lock", "Waiter", "Holder", "Taken in", "Waits", "Waited"});
+    TextTable locks("<>>>>>>><",
+                    {"Lock", "Holds", "Shared", "Held", "Max hold", "Waits", "Waited", "Max wait", "Location"});
+    TextTable blockings("<<<<>>", {"Waits for lock", "Waiter", "Holder", "Taken in", "Waits", "Waited"});
     for (const LockStatistics& lock : stats.locks) {
         const Site& site = capture.site(lock.site);
         locks.add({site_name(site), format_count(lock.holds), format_count(lock.shared_holds), format_time(lock.held),
@@ -125,9 +125,9 @@ std::string locks_tables(const Stats& stats) {
 }
 
 std::string memory_tables(const Stats& stats) {
-    Table pools("<>>>>>>>>", {"Pool", "Live", "Live count", "Peak", "Allocations", "Allocated", "Frees", "Per frame",
-                              "Max per frame"});
-    Table zones("<<>>", {"Allocating zone", "Pool", "Allocations", "Allocated"});
+    TextTable pools("<>>>>>>>>", {"Pool", "Live", "Live count", "Peak", "Allocations", "Allocated", "Frees",
+                                  "Per frame", "Max per frame"});
+    TextTable zones("<<>>", {"Allocating zone", "Pool", "Allocations", "Allocated"});
     for (const PoolStats& entry : stats.pools) {
         const Pool& pool = entry.pool;
         const std::string name = site_name(stats.capture.site(pool.site));
@@ -151,15 +151,15 @@ std::string parameter_value(const Parameter& parameter) {
 }
 
 std::string declarations_tables(const Stats& stats) {
-    Table tags("<<", {"Tag", "Value"});
+    TextTable tags("<<", {"Tag", "Value"});
     for (const Tag& tag : list_of<Tag>(stats.capture)) {
         tags.add({shown(tag.name), shown(tag.value)});
     }
-    Table parameters("<<", {"Parameter", "Value"});
+    TextTable parameters("<<", {"Parameter", "Value"});
     for (const Parameter& parameter : list_of<Parameter>(stats.capture)) {
         parameters.add({shown(parameter.name), parameter_value(parameter)});
     }
-    Table bookmarks("<>", {"Bookmark", "At"});
+    TextTable bookmarks("<>", {"Bookmark", "At"});
     for (const Bookmark& bookmark : stats.bookmarks) {
         bookmarks.add({shown(bookmark.text), format_moment(bookmark.time, millisecond)});
     }
@@ -167,12 +167,12 @@ std::string declarations_tables(const Stats& stats) {
 }
 
 std::string host_tables(const Stats& stats) {
-    Table loads("<>>", {"CPU load", "Mean", "Max"});
+    TextTable loads("<>>", {"CPU load", "Mean", "Max"});
     for (const CpuLoadStats& load : stats.cpu_load) {
         loads.add(
             {shown(load.of), fmt::format("{:.1f}%", load.mean_percent), fmt::format("{:.1f}%", load.max_percent)});
     }
-    Table host("<<", {"Host", ""});
+    TextTable host("<<", {"Host", ""});
     for (const HostFact& fact : list_of<HostFact>(stats.capture)) {
         host.add({shown(fact.name), shown(fact.value)});
     }

@@ -28,7 +28,7 @@ std::string heading(const Snapshot& capture, std::uint64_t dropped_events) {
     return text;
 }
 
-std::string Table::text(std::size_t indent) const {
+std::string TextTable::text(std::size_t indent) const {
     if (rows_.size() == 1) return "";
     std::vector<std::size_t> widths(alignments_.size());
     for (const Row& row : rows_) {

@@ -16,12 +16,12 @@ std::vector<std::string> warnings(const Snapshot& capture, std::uint64_t dropped
 // The program and the time that the capture covers, then the warnings.
 std::string heading(const Snapshot& capture, std::uint64_t dropped_events);
 
-class Table {
+class TextTable {
 public:
     using Row = std::vector<std::string>;
 
     // `alignments` has '<' or '>' for each title.
-    Table(std::string_view alignments, Row titles) : alignments_(alignments), rows_{std::move(titles)} {}
+    TextTable(std::string_view alignments, Row titles) : alignments_(alignments), rows_{std::move(titles)} {}
 
     // Cells are printable.
     void add(Row row) { rows_.push_back(std::move(row)); }

@@ -3,6 +3,8 @@ visor_add_tests(worker_tests
         blocks/zones_test.cpp
         collector/collector_test.cpp
         collector/cross_thread_test.cpp
+        compare/comparison_test.cpp
+        compare/estimate_test.cpp
         file/capture_test.cpp
         file/markup_test.cpp
         file/writing_test.cpp

@@ -274,6 +274,22 @@ TEST_F(Recorded, TagsBudgetsAndParametersReachTheCaptureAndAViewersValueReachesT
     EXPECT_THAT(list_of<HostFact>(*snapshot), testing::Contains(FieldsAre("kernel", testing::StartsWith("Linux"))));
 }
 
+TEST_F(Recorded, DeclaredFactsJoinThoseOfTheHostAndReplaceEarlierOnes) {
+    DeclaredResolution window;
+    DeclaredResolution overlay;
+    declare_fact("gpu", "Voodoo");
+    declare_fact("gpu", "Voodoo 2");
+    window.declare(640, 480);
+    overlay.declare(320, 240);
+    window.declare(640, 480);
+    overlay.declare(0, 0);
+    const std::vector<HostFact> facts = list_of<HostFact>(*stop());
+    EXPECT_THAT(facts, testing::Contains(FieldsAre("kernel", testing::StartsWith("Linux"))));
+    EXPECT_THAT(facts, testing::Contains(FieldsAre("gpu", testing::_)).Times(1));
+    EXPECT_THAT(facts, testing::Contains(FieldsAre("gpu", "Voodoo 2")));
+    EXPECT_THAT(facts, testing::Contains(FieldsAre("resolution", "320x240")));
+}
+
 TEST_F(Recorded, ALargeUpsideDownImageIsShrunkAndGoesToItsFrame) {
     constexpr std::uint32_t width = 641;
     constexpr std::uint32_t height = 363;

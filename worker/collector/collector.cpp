@@ -75,6 +75,11 @@ void Collector::learn_tables() {
     }
     if (const std::optional<Declarations> declared = changed_declarations(declarations_version_)) {
         declared_ = {encode_list(declared->tags), encode_list(declared->parameters), encode_list(declared->budgets)};
+        std::vector<HostFact> facts = host_facts_;
+        for (const Tag& fact : declared->facts) {
+            facts.push_back({fact.name, fact.value});
+        }
+        if (!declared->facts.empty()) declared_.push_back(encode_list(facts));
     }
 }
 

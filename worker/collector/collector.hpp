@@ -17,6 +17,9 @@ public:
     Collector(WriterSet& writers, const SiteTable& sites, BlockBuilder& builder, ClockReader read_clocks,
               ClockSample origin, std::size_t allocation_bytes);
 
+    // Before the first pass. The facts that are declared later, such as the GPU's name, are listed after these.
+    void set_host_facts(std::vector<HostFact> facts) { host_facts_ = std::move(facts); }
+
     // Reads what has been written so far, but for those of the last microseconds whose order matters.
     void collect();
     // Emits all blocks that are being filled.
@@ -57,6 +60,7 @@ private:
     Time merged_until_ = 0;
     std::uint64_t gpu_contexts_version_ = 0;
     std::uint64_t declarations_version_ = 0;
+    std::vector<HostFact> host_facts_;
     std::vector<BlockPtr> declared_;
     std::map<Series, BlockPtr> emitted_lists_;
 };

@@ -18,6 +18,7 @@
 #include "tests/support/process.hpp"
 #include "worker/file/capture_reader.hpp"
 #include "worker/queries/landmarks.hpp"
+#include "worker/queries/records.hpp"
 
 namespace visor::test {
 namespace {
@@ -330,6 +331,20 @@ TEST_F(Game, RebindsTheHotkeysBySettingAndByVariable) {
     visor_stop();
     ASSERT_EQ(entries_in(folder.path()), 1);
     EXPECT_EQ(std::filesystem::directory_iterator(folder.path())->path().extension(), ".visor");
+}
+
+TEST_F(Game, TellsTheCaptureItsGpuAndItsLatestResolutionWithTheOverlayHidden) {
+    start(VISOR_OVERLAY_HIDDEN);
+    EXPECT_FALSE(frame());
+    make_swapchain({.extent = {480, 300}});
+    EXPECT_FALSE(frame());
+    EXPECT_TRUE(tap(f6));
+    visor_stop();
+    ASSERT_EQ(entries_in(folder.path()), 1);
+    const auto facts = list_of<HostFact>(*open_capture(std::filesystem::directory_iterator(folder.path())->path()));
+    EXPECT_THAT(facts, testing::Contains(testing::FieldsAre("gpu", testing::Not(IsEmpty()))));
+    EXPECT_THAT(facts, testing::Contains(testing::FieldsAre("driver", HasSubstr("Vulkan 1."))));
+    EXPECT_THAT(facts, testing::Contains(testing::FieldsAre("resolution", "480x300")));
 }
 
 TEST_F(Game, LeavesInspectionThroughTheUisOwnKey) {

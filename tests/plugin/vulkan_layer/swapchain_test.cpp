@@ -1,4 +1,5 @@
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
+#include "worker/queries/records.hpp"
 
 namespace visor {
 namespace {
@@ -37,6 +38,16 @@ TEST_F(LayerSwapchain, OfASecondWindowAddsNoFramesAndNoOverlay) {
     EXPECT_THAT(zones_named(*capture, "vkQueuePresentKHR"), SizeIs(80));
     EXPECT_THAT(main_frames_of(*capture), SizeIs(39));
     EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(40));
+}
+
+TEST_F(LayerSwapchain, TellsTheCaptureItsGpuDriverAndResolutionWithTheOverlayHidden) {
+    using testing::Contains;
+    using testing::FieldsAre;
+    start({"vkcube", "--c", "5", "--width", "320", "--height", "200"}, {"--overlay", "hidden"});
+    const std::vector<HostFact> facts = list_of<HostFact>(*finish());
+    EXPECT_THAT(facts, Contains(FieldsAre("gpu", Not(IsEmpty()))));
+    EXPECT_THAT(facts, Contains(FieldsAre("driver", testing::MatchesRegex("[0-9.]+ \\(Vulkan 1[0-9.]+\\)"))));
+    EXPECT_THAT(facts, Contains(FieldsAre("resolution", "320x200")));
 }
 
 TEST_F(LayerSwapchain, MayStillExistAtExit) {
