@@ -48,6 +48,7 @@ target_sources(visor_worker PRIVATE
     host/crash_handler_linux.cpp
     host/data_folder_linux.cpp
     host/machine_linux.cpp
+    host/regular_file_linux.cpp
     parallel.cpp
     pipeline.cpp
     queries/budgets.cpp
@@ -70,9 +71,12 @@ target_sources(visor_worker PRIVATE
     queries/recent.cpp
     queries/self_time.cpp
     queries/site_list.cpp
+    queries/source_file.cpp
+    queries/source_text.cpp
     queries/statistics.cpp
     queries/thread_states.cpp
     queries/track_blocks.cpp
+    queries/zone_steps.cpp
     queries/zones.cpp
     recording.cpp
     stream/address.cpp

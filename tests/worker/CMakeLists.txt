@@ -12,6 +12,8 @@ visor_add_tests(worker_tests
         hitches/hitches_test.cpp
         queries/intervals_test.cpp
         queries/records_test.cpp
+        queries/source_test.cpp
+        queries/zone_steps_test.cpp
         recording_test.cpp
         rig.cpp
     LIBRARIES visor_test_process visor_test_recording

@@ -13,10 +13,10 @@ void sort_parents_first(std::vector<Kind>& zones) {
     std::ranges::stable_sort(zones, {}, [](const Kind& zone) { return std::pair(zone.start, zone.depth); });
 }
 
-// Where one zone ends as the next begins, the later one.
 template <typename Kind>
-std::optional<Kind> last_at(std::uint32_t depth, std::vector<Kind> zones) {
+std::optional<Kind> last_at(std::uint32_t depth, bool is_instant, std::vector<Kind> zones) {
     std::erase_if(zones, [&](const Kind& zone) { return zone.depth != depth; });
+    std::ranges::stable_sort(zones, {}, [&](const Kind& zone) { return (zone.start == zone.end) == is_instant; });
     return zones.empty() ? std::nullopt : std::optional(std::move(zones.back()));
 }
 
@@ -40,8 +40,8 @@ std::vector<Zone> zones_in(const Snapshot& snapshot, TrackId track, TimeRange ra
     return zones;
 }
 
-std::optional<Zone> zone_at(const Snapshot& snapshot, TrackId track, std::uint32_t depth, Time time) {
-    return last_at(depth, zones_in(snapshot, track, {time, time}));
+std::optional<Zone> zone_at(const Snapshot& snapshot, TrackId track, std::uint32_t depth, Time time, bool is_instant) {
+    return last_at(depth, is_instant, zones_in(snapshot, track, {time, time}));
 }
 
 std::vector<GpuZone> gpu_zones_in(const Snapshot& snapshot, GpuContextId context, TimeRange range) {
@@ -57,8 +57,8 @@ std::vector<GpuZone> gpu_zones_in(const Snapshot& snapshot, GpuContextId context
     return zones;
 }
 
-std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time) {
-    return last_at(depth, gpu_zones_in(snapshot, context, {time, time}));
+std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time, bool is_instant) {
+    return last_at(depth, is_instant, gpu_zones_in(snapshot, context, {time, time}));
 }
 
 }  // namespace visor
