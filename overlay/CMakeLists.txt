@@ -40,11 +40,14 @@ target_sources(visor_overlay PRIVATE
     views/live_timeline.cpp
     views/memory_tab.cpp
     views/message_list.cpp
+    views/note_edits.cpp
+    views/note_views.cpp
     views/notice.cpp
     views/query_thread.cpp
     views/run_tabs.cpp
     views/scope_line.cpp
     views/selection_marks.cpp
+    views/source_view.cpp
     views/statistics_table.cpp
     views/tab_strip.cpp
     views/tabbed_panel.cpp
@@ -55,6 +58,9 @@ target_sources(visor_overlay PRIVATE
     views/track_data.cpp
     views/track_drawing.cpp
     views/track_layout.cpp
+    views/track_order.cpp
+    views/track_tips.cpp
     views/zone_details.cpp
+    views/zone_keys.cpp
 )
 add_subdirectory(renderers)

@@ -155,6 +155,7 @@ void Overlay::set_inspecting(bool inspecting) {
         state.inspector = std::make_shared<Inspector>(state.queries, state.picture, state.workspace, held);
         return;
     }
+    state.inspector->finish_edits();
     state.drop(state.inspector);
     state.queries.rest();
     release_input();

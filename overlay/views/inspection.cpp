@@ -96,4 +96,14 @@ void Inspection::show_frame(const FrameCost& cost) {
     scope = Scope::of(cost.frame);
 }
 
+bool keys_are_free() {
+    return !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+}
+
+bool begin_popup(const char* id) {
+    if (!ImGui::BeginPopup(id)) return false;
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::CloseCurrentPopup();
+    return true;
+}
+
 }  // namespace visor

@@ -1,6 +1,7 @@
 // What the parts of inspect mode share: the frozen history, the view of it, and what is selected.
 #pragma once
 
+#include "overlay/views/note_edits.hpp"
 #include "overlay/views/track_data.hpp"
 #include "overlay/workspace.hpp"
 
@@ -24,7 +25,8 @@ struct ZonePlace {
     RowKey row;
     std::uint32_t depth = 0;
     Time time = 0;
-    ActivityPtr activity;  // if it is one of these and not a zone
+    ActivityPtr activity;     // if it is one of these and not a zone
+    bool is_instant = false;  // of no length, which tells it from a neighbour that it touches
 
     bool operator==(const ZonePlace&) const = default;
 };
@@ -61,6 +63,8 @@ struct Inspection {
     SiteId highlighted = SiteId::none;
     std::optional<FrameJump> jump;   // asked for, and not yet passed on
     std::optional<RowKey> revealed;  // that the timeline has yet to scroll to
+    bool wants_source = false;       // of the selected zone
+    NoteEdits notes;
 
     Time middle() const { return view.start + view.length() / 2; }
     TimeRange scoped() const { return scope.range.value_or(snapshot->range); }
@@ -72,5 +76,10 @@ struct Inspection {
     void go_to(FrameJump::To to) { jump = {to, place()}; }
     void show_frame(const FrameCost& cost);
 };
+
+// No text field or menu has the keyboard.
+bool keys_are_free();
+// ImGui::BeginPopup() for one that Escape closes.
+bool begin_popup(const char* id);
 
 }  // namespace visor

@@ -290,6 +290,11 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     }
 }
 
+void Inspector::finish_edits() {
+    NoteEdits& notes = inspection_.notes;
+    notes.finish_draft(inspection_.workspace, notes.draft && !notes.draft->note.text.empty());
+}
+
 void Inspector::show(const Rect& screen, const Surroundings& around) {
     take_answers(around.now);
     if (ImGui::IsKeyPressed(ImGuiKey_GamepadFaceRight, false)) around.requests.leave_inspect = true;

@@ -26,6 +26,8 @@ public:
     Inspector(QueryThread& thread, PictureTexture& texture, Workspace& workspace, const std::optional<Frame>& frame);
 
     void show(const Rect& screen, const Surroundings& around);
+    // Keeps an annotation that is being typed.
+    void finish_edits();
 
 private:
     struct Frozen {

@@ -66,7 +66,7 @@ void draw_flow_arrow(const Canvas& canvas, const TimeAxis& axis, const Rect& are
 
 void draw_selected_range(const Canvas& canvas, const TimeAxis& axis, const Rect& ruler, float bottom, TimeRange range) {
     if (!range.overlaps(axis.range())) return;
-    const Rect area{ruler.left, ruler.top, ruler.right, bottom};
+    const Rect area{ruler.left, ruler.top, axis.x(axis.range().end), bottom};
     const Clip clip(canvas, area);
     const Rect covered = axis.place(range, area);
     canvas.fill(covered, with_alpha(colors::accent, 30));

@@ -1,6 +1,7 @@
 #include "overlay/views/tabbed_panel.hpp"
 
 #include "overlay/views/help.hpp"
+#include "overlay/views/note_views.hpp"
 #include "overlay/views/time_axis.hpp"
 
 namespace visor {
@@ -27,6 +28,8 @@ void show_zone(Inspection& inspection, const ZoneDetails* zone) {
             put_zone_details(*zone, ImGui::GetContentRegionAvail().x);
             if (ImGui::Button("Zoom to it")) inspection.look_at(framed(zone->range));
             ImGui::SameLine();
+            if (zone->has_file && ImGui::Button("Show source")) inspection.wants_source = true;
+            ImGui::SameLine();
             if (!zone->origins.empty() && ImGui::Button("Show where it was recorded")) {
                 inspection.look_at(framed(zone->whole_story()));
             }
@@ -49,7 +52,8 @@ TabbedPanel::TabbedPanel(QueryThread& thread)
       jobs_(thread),
       messages_(thread),
       parameters_(thread),
-      info_(thread) {}
+      info_(thread),
+      source_(thread) {}
 
 void TabbedPanel::show_scope_after_controls(Inspection& inspection) {
     same_line_if_room(px(200), px(12));
@@ -90,7 +94,9 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const HotkeyName
         show_scope_after_controls(inspection);
         messages_.show(inspection);
     });
-    add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); }).starts_group = true;
+    add(source_tab, [&] { source_.show(inspection); }).starts_group = true;
+    add("Annotations", [&] { show_note_list(inspection); }).count = inspection.workspace.notes.size();
+    add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
     add("Info", [&] { info_.show(inspection.snapshot); });
     add("Help", [&] { show_help(keys); });
     return tabs;
@@ -113,6 +119,7 @@ void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* sel
     Layout& layout = inspection.workspace.layout;
     if (!wanted_.empty()) layout.tab = std::exchange(wanted_, {});
     if (focuses_filter_ && layout.tab != "GPU zones" && layout.tab != "Messages") layout.tab = "CPU zones";
+    source_.follow(inspection, selected);
     std::vector<Tab> tabs = list_tabs(inspection, keys);
 
     // Where there is room, the selected zone is beside the tabs and not one of them.
@@ -122,7 +129,7 @@ void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* sel
     const bool is_newly_selected = std::exchange(last_zone_, inspection.zone) != inspection.zone && inspection.zone;
     if (!has_side({})) {
         tabs.insert(tabs.end() - 1, {zone_tab, [&] { show_zone(inspection, selected); }});
-        if (is_newly_selected) layout.tab = zone_tab;
+        if (is_newly_selected && layout.tab != source_tab) layout.tab = zone_tab;
     }
 
     Rect strip = rect.cut_top(ImGui::GetFrameHeight());

@@ -10,6 +10,7 @@
 #include "overlay/views/message_list.hpp"
 #include "overlay/views/run_tabs.hpp"
 #include "overlay/views/scope_line.hpp"
+#include "overlay/views/source_view.hpp"
 #include "overlay/views/statistics_table.hpp"
 #include "overlay/views/tab_strip.hpp"
 #include "overlay/views/zone_details.hpp"
@@ -48,6 +49,7 @@ private:
     MessageList messages_;
     ParametersTab parameters_;
     InfoTab info_;
+    SourceView source_;
     std::vector<ParameterChange> changes_;
     std::array<char, 128> filter_{};
     bool focuses_filter_ = false;

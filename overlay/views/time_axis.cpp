@@ -99,10 +99,10 @@ Time draw_ruler(const Canvas& canvas, const TimeAxis& axis, const Rect& ruler, f
     for (Time offset = round_down(view.start - origin, step); origin + offset <= view.end; offset += step) {
         const float x = axis.x(origin + offset);
         if (x < ruler.left) continue;
-        canvas.fill(ruler.between(x, x + 1), colors::rule);
+        if (x < ruler.right) canvas.fill(ruler.between(x, x + 1), colors::rule);
         canvas.fill({x, ruler.bottom, x + 1, grid_bottom}, with_alpha(colors::rule, 14));
         const std::string label = tick_label(offset, step, origin != 0);
-        if (x + px(4) + canvas.width_of(label) > ruler.right) break;
+        if (x + px(4) + canvas.width_of(label) > ruler.right) continue;
         canvas.text(ruler.between(x + px(4), ruler.right), colors::dim_text, label);
     }
     return origin;

@@ -29,6 +29,8 @@ public:
 
     TrackData load() {
         data_.history = snapshot_.range;
+        data_.range = range_;
+        data_.resolution = resolution_;
         data_.evicted = evicted_stretches(snapshot_);
         sort_gaps();
         const SiteId leading = leading_frame_set(snapshot_);
@@ -52,6 +54,7 @@ public:
             add_plot(plot);
         }
         add_messages();
+        name_rows();
         return std::move(data_);
     }
 
@@ -178,6 +181,29 @@ private:
         row.messages = message_clusters(snapshot_, range_, resolution_, context_.stop);
         for (MessageCluster& cluster : row.messages) {
             cluster.gravest.text = shown(cluster.gravest.text, 400);
+        }
+    }
+
+    // Namesakes are numbered among all that the recording has, so that a number does not depend on the view.
+    void name_rows() {
+        std::map<RowKey, std::string> names;
+        std::unordered_map<std::string, std::uint32_t> namesakes;
+        const auto add = [&](RowKey key, std::string name) {
+            if (const std::uint32_t count = ++namesakes[name]; count > 1) name += " #" + std::to_string(count);
+            names.emplace(key, std::move(name));
+        };
+        for (const auto& [id, track] : snapshot_.tracks) {
+            add({RowKind::thread, raw(id)}, "thread " + track_name(track));
+        }
+        for (const auto& [id, context] : snapshot_.gpu_contexts) {
+            add({RowKind::gpu, raw(id)}, "gpu " + gpu_context_name(snapshot_, id));
+        }
+        constexpr const char* kinds[] = {"frames ", "", "", "plot ", "", "sections ", "", "/fibers", "/jobs", "/locks"};
+        static_assert(std::size(kinds) == raw(RowKind::locks) + 1);
+        for (Row& row : data_.rows) {
+            const RowKey track = track_of(row.key);
+            if (!names.contains(track)) add(track, kinds[raw(track.kind)] + row.name);
+            row.layout_name = names[track] + (track == row.key ? "" : kinds[raw(row.key.kind)]);
         }
     }
 

@@ -60,6 +60,11 @@ struct RowKey {
     auto operator<=>(const RowKey&) const = default;
 };
 
+// The row that it is beneath, or itself.
+constexpr RowKey track_of(RowKey key) {
+    return is_beneath_a_track(key.kind) ? RowKey{RowKind::thread, key.id} : key;
+}
+
 // One track of the timeline.
 struct Row {
     RowKey key;
@@ -74,11 +79,14 @@ struct Row {
     std::vector<ActivityPtr> activities;
     std::vector<TimeRange> suspended;  // of a fiber, while it had a zone open
     Unit unit = Unit::none;
-    bool is_minor = false;  // where room is short, it gets only what the others leave
+    bool is_minor = false;    // where room is short, it gets only what the others leave
+    std::string layout_name;  // what Layout knows it by: "thread main", "thread pool #2/locks"
 };
 
 struct TrackData {
     TimeRange history;
+    TimeRange range;  // these two are what it was asked for
+    Time resolution = 1;
     std::vector<Row> rows;
     std::vector<std::string> labels;
     std::vector<Gap> gaps;  // those that belong to no one row

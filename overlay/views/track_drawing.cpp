@@ -268,7 +268,9 @@ private:
 void draw_tracks(const Canvas& canvas, const TrackData& data, std::span<const PlacedRow> rows, const TimeAxis& axis,
                  const Rect& area, Highlight highlight) {
     if (rows.empty()) {
-        canvas.small().text_centred(area, colors::dim_text, "No zones yet: put VISOR_ZONE(\"name\") in a scope");
+        canvas.small().text_centred(
+            area, colors::dim_text,
+            data.rows.empty() ? "No zones yet: put VISOR_ZONE(\"name\") in a scope" : "No track is shown");
         return;
     }
     Painter painter(canvas, data, axis, area, highlight);

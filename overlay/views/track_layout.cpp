@@ -90,13 +90,21 @@ void TrackLayout::toggle_collapsed(RowKey key) {
 
 std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, const TrackData& data, const Rect& area,
                                           LaneLimit limit) const {
+    std::vector<const Row*> all(data.rows.size());
+    std::ranges::transform(data.rows, all.begin(), [](const Row& row) { return &row; });
+    return place(canvas, all, area, limit);
+}
+
+std::vector<PlacedRow> TrackLayout::place(const Canvas& canvas, std::span<const Row* const> shown, const Rect& area,
+                                          LaneLimit limit) const {
     const float padding = px(2);
     const float body_left = area.left + gutter_width(area.width());
     std::vector<PlacedRow> rows;
-    rows.reserve(data.rows.size());
+    rows.reserve(shown.size());
     float top = area.top;
     bool track_is_open = false;
-    for (const Row& row : data.rows) {
+    for (const Row* entry : shown) {
+        const Row& row = *entry;
         const auto depth = depths_.find(row.key);
         const bool is_idle = depth == depths_.end();
         const bool is_beneath = is_beneath_a_track(row.key.kind);

@@ -52,9 +52,12 @@ public:
     // Leaves them out until they are noted again.
     void forget_rows_beneath_tracks();
     void toggle_collapsed(RowKey key);
+    void unfold(RowKey key) { collapsed_.erase(key); }
 
     // From the top of `area` down, past its bottom if need be.
     std::vector<PlacedRow> place(const Canvas& canvas, const TrackData& data, const Rect& area,
+                                 LaneLimit limit = {}) const;
+    std::vector<PlacedRow> place(const Canvas& canvas, std::span<const Row* const> shown, const Rect& area,
                                  LaneLimit limit = {}) const;
 
 private:

@@ -81,25 +81,37 @@ TimeRange ZoneDetails::whole_story() const {
 
 ZoneLookup::ZoneLookup(QueryThread& thread) : query_(thread, load, Overtaken::cancelled) {}
 
-std::optional<ZoneDetails> ZoneLookup::load(const Question& question, const QueryContext& context) {
+ZoneLookup::Answer ZoneLookup::load(const Question& question, const QueryContext& context) {
     const Snapshot& snapshot = *question.snapshot;
-    const auto& [row, depth, time, activity] = question.place;
-    if (activity) return describe_activity(snapshot, *activity, context.stop);
-    if (row.kind == RowKind::gpu) {
-        const std::optional<GpuZone> zone = gpu_zone_at(snapshot, GpuContextId{row.id}, depth, time);
-        return zone ? std::optional(describe(snapshot, GpuContextId{row.id}, *zone)) : std::nullopt;
+    const auto& [row, depth, time, activity, is_instant] = question.place;
+    const auto found = [&](ZoneDetails details, const auto& subject) {
+        if constexpr (requires { subject.site; }) details.site = subject.site;
+        details.has_file = !snapshot.site(details.site).file.empty();
+        return Answer{question.place, std::move(details)};
+    };
+    if (activity) {
+        const ZoneDetails details = describe_activity(snapshot, *activity, context.stop);
+        return std::visit([&](const auto& subject) { return found(details, subject); }, *activity);
     }
-    const std::optional<Zone> zone = zone_at(snapshot, TrackId{row.id}, depth, time);
-    return zone ? std::optional(describe(snapshot, TrackId{row.id}, *zone)) : std::nullopt;
+    if (row.kind == RowKind::gpu) {
+        const std::optional<GpuZone> zone = gpu_zone_at(snapshot, GpuContextId{row.id}, depth, time, is_instant);
+        return zone ? found(describe(snapshot, GpuContextId{row.id}, *zone), *zone) : Answer{question.place};
+    }
+    const std::optional<Zone> zone = zone_at(snapshot, TrackId{row.id}, depth, time, is_instant);
+    return zone ? found(describe(snapshot, TrackId{row.id}, *zone), *zone) : Answer{question.place};
 }
 
 const ZoneDetails* ZoneLookup::find(const SnapshotPtr& snapshot, const std::optional<ZonePlace>& place) {
     if (!place) return nullptr;
-    query_.receive();
+    if (query_.receive() && query_.answer()->place == awaited_) awaited_.reset();
     const Question question{snapshot, *place};
-    query_.ask(question);
-    const std::optional<ZoneDetails>* answer = query_.answer_to(question);
-    return answer && answer->has_value() ? &answer->value() : nullptr;
+    // Only another place cancels the search: a running game's snapshots would never let it end.
+    if (awaited_ != place && (awaited_ || !query_.answer_to(question))) {
+        query_.ask(question);
+        awaited_ = place;
+    }
+    const Answer* answer = query_.answer();
+    return answer && answer->place == place && answer->details ? &*answer->details : nullptr;
 }
 
 void put_zone_details(const ZoneDetails& details, float width) {

@@ -22,6 +22,8 @@ struct ZoneDetails {
     TimeRange range;
     std::vector<Field> fields;
     std::vector<Origin> origins;
+    SiteId site{};  // none for a fiber's run or a section
+    bool has_file = false;
 
     // Takes in its origins too.
     TimeRange whole_story() const;
@@ -32,7 +34,7 @@ class ZoneLookup {
 public:
     explicit ZoneLookup(QueryThread& thread);
 
-    // Null until they are in, and if there is no zone.
+    // Null until they are in, and if there is no zone. They stay while a newer snapshot is being read.
     const ZoneDetails* find(const SnapshotPtr& snapshot, const std::optional<ZonePlace>& place);
 
 private:
@@ -43,9 +45,15 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    static std::optional<ZoneDetails> load(const Question& question, const QueryContext& context);
+    struct Answer {
+        ZonePlace place;
+        std::optional<ZoneDetails> details;
+    };
 
-    Query<Question, std::optional<ZoneDetails>> query_;
+    static Answer load(const Question& question, const QueryContext& context);
+
+    Query<Question, Answer> query_;
+    std::optional<ZonePlace> awaited_;
 };
 
 // As ImGui widgets, with long values wrapped to make it at most `width` wide.

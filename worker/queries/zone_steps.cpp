@@ -135,8 +135,9 @@ private:
 std::optional<ZoneSpot> step_from(const Snapshot& snapshot, const ZoneSpot& from, ZoneStep step,
                                   const std::stop_token& stop) {
     if (step == ZoneStep::parent) {
-        return deepest(running_at(snapshot, from.track, from.range.start),
-                       [&](const ZoneSpot& zone) { return zone.depth < from.depth && zone.range.contains(from.range); });
+        return deepest(running_at(snapshot, from.track, from.range.start), [&](const ZoneSpot& zone) {
+            return zone.depth < from.depth && zone.range.contains(from.range);
+        });
     }
     if (step == ZoneStep::first_child) {
         const ZoneFilter inside{.least_depth = from.depth + 1, .within = from.range};

@@ -57,7 +57,8 @@ std::vector<GpuZone> gpu_zones_in(const Snapshot& snapshot, GpuContextId context
     return zones;
 }
 
-std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time, bool is_instant) {
+std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time,
+                                   bool is_instant) {
     return last_at(depth, is_instant, gpu_zones_in(snapshot, context, {time, time}));
 }
 

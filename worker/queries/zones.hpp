@@ -19,6 +19,7 @@ std::optional<Zone> zone_at(const Snapshot& snapshot, TrackId track, std::uint32
 
 // The same for the GPU. A zone's `depth` is its lane in gpu_lanes().
 std::vector<GpuZone> gpu_zones_in(const Snapshot& snapshot, GpuContextId context, TimeRange range);
-std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time, bool is_instant = false);
+std::optional<GpuZone> gpu_zone_at(const Snapshot& snapshot, GpuContextId context, std::uint32_t depth, Time time,
+                                   bool is_instant = false);
 
 }  // namespace visor

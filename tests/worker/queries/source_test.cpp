@@ -31,7 +31,8 @@ std::vector<std::string> marked_lines(const std::string& bytes) {
 }
 
 TEST(SourceLines, AreCountedAsACompilerDoesWhateverTheirEndingsAndEncoding) {
-    EXPECT_THAT(marked_lines("\xEF\xBB\xBFone\r\n\r\ntwo\rthree\nfour"), ElementsAre("one", "", "two", "three", "four"));
+    EXPECT_THAT(marked_lines("\xEF\xBB\xBFone\r\n\r\ntwo\rthree\nfour"),
+                ElementsAre("one", "", "two", "three", "four"));
     EXPECT_THAT(marked_lines("\xFF\xFEx\0\r\0\n\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE"s), ElementsAre("x", "é€😀"));
     EXPECT_THAT(marked_lines("\xFE\xFF\0x\0\n"s), ElementsAre("x"));
     EXPECT_THAT(marked_lines("\tx\né\ty\ncaf\xE9\x1B\n"), ElementsAre("    x", "é   y", R"(caf\xe9\x1b)"));
@@ -40,11 +41,11 @@ TEST(SourceLines, AreCountedAsACompilerDoesWhateverTheirEndingsAndEncoding) {
 }
 
 TEST(SourceLines, AreColouredAcrossLines) {
-    EXPECT_THAT(marked_lines("  # if a # b\nint print2 = 1'000.5f; // \"x\n\"a\\\"//\" '\"' /*/ if\n\n*/ do R\"x(\n)\" )x\";"
-                             "\n\"open\\"),
-                ElementsAre("  d<# if> a # b", "k<int> print2 = n<1'000.5f>; c<// \"x>",
-                            "q<\"a\\\"//\"> q<'\"'> c</*/ if>", "", "c<*/> k<do> q<R\"x(>", "q<)\" )x\">;",
-                            "q<\"open\\>"));
+    EXPECT_THAT(
+        marked_lines("  # if a # b\nint print2 = 1'000.5f; // \"x\n\"a\\\"//\" '\"' /*/ if\n\n*/ do R\"x(\n)\" )x\";"
+                     "\n\"open\\"),
+        ElementsAre("  d<# if> a # b", "k<int> print2 = n<1'000.5f>; c<// \"x>", "q<\"a\\\"//\"> q<'\"'> c</*/ if>", "",
+                    "c<*/> k<do> q<R\"x(>", "q<)\" )x\">;", "q<\"open\\>"));
 }
 
 class SourceFiles : public testing::Test {

@@ -78,7 +78,8 @@ protected:
         };
         std::optional<ZoneSpot> best;
         for (const Node& node : nodes) {
-            if (qualifies(node.spot) && nearer(from, node.spot) && (!best || nearer(node.spot, *best))) best = node.spot;
+            if (qualifies(node.spot) && nearer(from, node.spot) && (!best || nearer(node.spot, *best)))
+                best = node.spot;
         }
         return best;
     }
@@ -100,7 +101,9 @@ TEST_F(ZoneSteps, EveryStepAgreesWithTheTreesThatWereRecorded) {
         rare += is_rare ? 1 : 0;
         SCOPED_TRACE(testing::PrintToString(from));
         const auto is_level = [&](const ZoneSpot& at) { return at.track == from.track && at.depth == from.depth; };
-        const auto is_alike = [&](const ZoneSpot& at) { return at.site == from.site && at.track.type == from.track.type; };
+        const auto is_alike = [&](const ZoneSpot& at) {
+            return at.site == from.site && at.track.type == from.track.type;
+        };
         ASSERT_EQ(step_from(*snapshot, from, ZoneStep::parent), node.parent);
         ASSERT_EQ(step_from(*snapshot, from, ZoneStep::first_child), node.first_child);
         ASSERT_EQ(step_from(*snapshot, from, ZoneStep::next), beside(from, true, is_level));
