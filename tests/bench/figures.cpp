@@ -132,8 +132,25 @@ void measure_overlay(Figures& figures) {
     figures.add("Timeline of 8 threads, at the costliest zoom", "F", 35'000,
                 overlay["timeline_ns"] / overlay["floor_ns"]);
     figures.add("  while playing", "F", 35'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
-    figures.add("Timeline over 100 M zones against 1 M", "x", 2,
-                overlay["timeline_100m_ns"] / overlay["timeline_1m_ns"]);
+}
+
+void measure_large_file(Figures& figures) {
+    const ScratchFolder folder;
+    const Run written({PROGRAMS "/overlay_bench", "write", folder.path()});
+    for (int round = 0; round < overlay_rounds; ++round) {
+        const Run files({PROGRAMS "/overlay_bench", "files", folder.path()});
+        figures.add("Timeline over 100 M zones against 1 M", "x", 2, files["frame_100m_ns"] / files["frame_1m_ns"]);
+        for (const auto& [size, zones] : {std::pair("_100m_ns", "100 M"), std::pair("_1m_ns", "1 M")}) {
+            for (const auto& [key, name] :
+                 {std::pair("frame", "a frame, on the drawing thread"), std::pair("open", "open, up to the first view"),
+                  std::pair("median_wait", "median wait for a new view"),
+                  std::pair("longest_wait", "longest wait for a new view")}) {
+                figures.add(fmt::format("  {}: {}", zones, name), "ms", 0, files[std::string(key) + size] / 1e6);
+            }
+        }
+        figures.add("  100 M: resident memory of its own", "MB", 0, files["own_bytes"] / megabyte);
+        figures.add("  100 M: resident pages of the file", "MB", 0, files["mapped_bytes"] / megabyte);
+    }
 }
 
 }  // namespace
@@ -149,6 +166,7 @@ int main() {
         for (int round = 0; round < visor::overlay_rounds; ++round) {
             visor::measure_overlay(figures);
         }
+        visor::measure_large_file(figures);
         return figures.print() ? 0 : 3;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

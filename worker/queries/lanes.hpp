@@ -1,6 +1,7 @@
 // What to draw of a track: for each depth, no more strips than the pixels can show.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <vector>
@@ -35,8 +36,9 @@ public:
 
     std::size_t bytes() const;
 
-    // The block's lanes, with zones shorter than 2^level ns merged. Valid until the next call.
-    const Lanes& index(const Block& block, int level);
+    // Passes on each block's lanes in turn, with zones shorter than 2^level ns merged. It may use other cores.
+    void visit(std::span<const Block* const> blocks, int level, const std::stop_token& stop,
+               const std::function<void(const Lanes&)>& take);
 
 private:
     struct Entries;
