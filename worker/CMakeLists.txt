@@ -52,6 +52,9 @@ target_sources(visor_worker PRIVATE
     parallel.cpp
     pipeline.cpp
     queries/budgets.cpp
+    queries/call_tree.cpp
+    queries/find_zone.cpp
+    queries/frame_report.cpp
     queries/frame_search.cpp
     queries/frame_work.cpp
     queries/frames.cpp
@@ -75,8 +78,10 @@ target_sources(visor_worker PRIVATE
     queries/source_text.cpp
     queries/statistics.cpp
     queries/thread_states.cpp
+    queries/time_spread.cpp
     queries/track_blocks.cpp
     queries/zone_steps.cpp
+    queries/zone_walk.cpp
     queries/zones.cpp
     recording.cpp
     stream/address.cpp

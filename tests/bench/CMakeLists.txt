@@ -8,6 +8,9 @@ target_include_directories(zone_load_bare PRIVATE "${PROJECT_SOURCE_DIR}/engine_
 add_executable(call_costs call_costs.cpp)
 target_link_libraries(call_costs PRIVATE visor::visor)
 
+add_executable(analysis_times analysis_times.cpp)
+target_link_libraries(analysis_times PRIVATE visor_worker)
+
 add_subdirectory(overlay)
 
 add_executable(figures figures.cpp)
@@ -16,6 +19,6 @@ target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
 add_dependencies(figures call_costs visor_program zone_load zone_load_bare)
 
-foreach(program IN ITEMS figures call_costs zone_load zone_load_bare)
+foreach(program IN ITEMS analysis_times figures call_costs zone_load zone_load_bare)
     visor_own_code(${program})
 endforeach()

@@ -10,6 +10,7 @@ visor_add_tests(worker_tests
         file/writing_test.cpp
         history/history_test.cpp
         hitches/hitches_test.cpp
+        queries/analysis_test.cpp
         queries/intervals_test.cpp
         queries/records_test.cpp
         queries/source_test.cpp

@@ -52,6 +52,48 @@ private:
     ByteReader extras_;
 };
 
+void pair_events(Events& events, const std::vector<SiteId>& site_list, const auto& begin, const auto& end_inner,
+                 const auto& end_inherited) {
+    std::uint32_t inherited = events.depth_at_start;
+
+    struct Open {
+        SiteId site;
+        Time start;
+        Time not_self;
+    };
+    std::array<Open, max_zone_depth + 1> stack;
+    stack[0] = {};
+    std::uint32_t open = 0;
+    Zone zone;
+    while (events.next()) {
+        const std::uint32_t tag = events.tag;
+        const Time time = events.time;
+        if (tag >= zone_format::first_site) {
+            const std::uint32_t place = tag - zone_format::first_site;
+            if (place >= site_list.size() || inherited + open == max_zone_depth) ByteReader::out_of_range();
+            stack[++open] = {site_list[place], time, 0};
+            begin(site_list[place]);
+        } else if (tag == zone_format::exclusion) {
+            stack[open].not_self += events.extras().length(events.step);
+        } else if (open == 0) {
+            if (inherited-- == 0) throw FormatError("a block ends a zone that never began");
+            end_inherited();
+        } else {
+            const Open& ended = stack[open--];
+            stack[open].not_self += time - ended.start;
+            zone.site = ended.site;
+            zone.start = ended.start;
+            zone.end = time;
+            zone.self = time - ended.start - ended.not_self;
+            zone.depth = inherited + open;
+            zone.state = tag == zone_format::cut_end ? ZoneState::cut : ZoneState::whole;
+            if (tag != zone_format::end) zone.annotation = zone_format::read_annotation(events.extras());
+            end_inner(zone);
+            if (tag != zone_format::end) zone.annotation = {};
+        }
+    }
+}
+
 }  // namespace
 
 ZoneDecoder::ZoneDecoder(const Block& block)
@@ -99,43 +141,37 @@ std::vector<OutlineStrip> ZoneDecoder::outline(Time limit) const {
 }
 
 void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit) const {
-    const std::vector<SiteId> site_list = sites();
     Events events(rest_, range_);
-    std::uint32_t inherited = events.depth_at_start;
+    pair_events(events, sites(), [](SiteId) {}, visit, [] {});
+}
 
-    struct Open {
-        SiteId site;
-        Time start;
-        Time not_self;
+void ZoneDecoder::read_nesting(NestingVisitor& visitor) const {
+    Events events(rest_, range_);
+    const std::vector<Zone> listed = edges();
+    const auto lacks_edge = [] { return FormatError("a block does not list a zone that is open at its edge"); };
+    std::size_t depth = 0;
+    const auto enter = [&](SiteId site) {
+        ++depth;
+        visitor.enter(site);
     };
-    std::array<Open, max_zone_depth + 1> stack;
-    stack[0] = {};
-    std::uint32_t open = 0;
-    Zone zone;
-    while (events.next()) {
-        const std::uint32_t tag = events.tag;
-        const Time time = events.time;
-        if (tag >= zone_format::first_site) {
-            const std::uint32_t place = tag - zone_format::first_site;
-            if (place >= site_list.size() || inherited + open == max_zone_depth) ByteReader::out_of_range();
-            stack[++open] = {site_list[place], time, 0};
-        } else if (tag == zone_format::exclusion) {
-            stack[open].not_self += events.extras().length(events.step);
-        } else if (open == 0) {
-            if (inherited-- == 0) throw FormatError("a block ends a zone that never began");
-        } else {
-            const Open& ended = stack[open--];
-            stack[open].not_self += time - ended.start;
-            zone.site = ended.site;
-            zone.start = ended.start;
-            zone.end = time;
-            zone.self = time - ended.start - ended.not_self;
-            zone.depth = inherited + open;
-            zone.state = tag == zone_format::cut_end ? ZoneState::cut : ZoneState::whole;
-            if (tag != zone_format::end) zone.annotation = zone_format::read_annotation(events.extras());
-            visit(zone);
-            if (tag != zone_format::end) zone.annotation = {};
-        }
+    const auto leave = [&](const Zone& zone) {
+        --depth;
+        visitor.leave(zone);
+    };
+    while (depth < events.depth_at_start) {
+        // At each depth, the zone that was open at the start is listed first.
+        const auto edge = std::ranges::find(listed, depth, &Zone::depth);
+        if (edge == listed.end()) throw lacks_edge();
+        enter(edge->site);
+    }
+    std::size_t ended = 0;
+    pair_events(events, sites(), enter, leave, [&] {
+        if (ended == listed.size()) throw lacks_edge();
+        leave(listed[ended++]);
+    });
+    if (ended + depth != listed.size()) throw lacks_edge();
+    while (depth > 0) {
+        leave(listed[ended + depth - 1]);
     }
 }
 

@@ -28,6 +28,14 @@ public:
     // In order of end. The zone is valid during the call.
     void read_inner_zones(const std::function<void(const Zone&)>& visit) const;
 
+    // Every zone, the edge ones too, in order of time. Those still open at the block's end are left there.
+    struct NestingVisitor {
+        virtual ~NestingVisitor() = default;
+        virtual void enter(SiteId site) = 0;  // never more than max_zone_depth at once
+        virtual void leave(const Zone& zone) = 0;
+    };
+    void read_nesting(NestingVisitor& visitor) const;
+
     // Whose own time each stretch of the block is, in order: the innermost zone's, or none's. While
     // a fiber was suspended or events were lost, it is `excluded` from that zone's self time.
     using StretchVisitor = std::function<void(SiteId, TimeRange, bool excluded)>;

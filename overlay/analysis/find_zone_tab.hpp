@@ -1,0 +1,49 @@
+// Find zone: one site's histogram, percentiles, groups and worst zones.
+#pragma once
+
+#include "overlay/analysis/patient_query.hpp"
+#include "overlay/analysis/widgets.hpp"
+#include "overlay/views/scope_line.hpp"
+#include "worker/queries/find_zone.hpp"
+#include "worker/queries/statistics.hpp"
+
+namespace visor {
+
+class FindZoneTab {
+public:
+    static constexpr std::string_view label = "Find zone";
+
+    explicit FindZoneTab(QueryThread& thread);
+
+    // These two bring the tab to the front.
+    void open(Inspection& inspection, SiteId site, bool is_gpu);
+    void open_search(Inspection& inspection);
+    bool shows(SiteId site, bool is_gpu) const { return search_.site == site && search_.scope.is_gpu == is_gpu; }
+    // Through the list of the worst.
+    void step(int by) { step_ = by; }
+
+    // Fills the current ImGui window.
+    void show(Inspection& inspection, ScopeLine& scope);
+
+private:
+    using Sites = std::vector<SiteStatistics>;
+
+    void choose(SiteId site, bool is_gpu);
+    void show_sites(const Inspection& inspection);
+    void show_controls(Inspection& inspection, ScopeLine& scope);
+    void show_findings(Inspection& inspection, const FoundZones& found);
+    void show_spread(const Inspection& inspection, const FoundZones& found);
+    void show_groups(const Snapshot& snapshot, const FoundZones& found);
+    void show_worst(Inspection& inspection, const FoundZones& found);
+
+    PatientQuery<std::string, Sites> sites_;
+    PatientQuery<ZoneSearch, FoundZones> found_;
+    std::array<char, 128> name_{};
+    ZoneSearch search_;  // its scope has no range
+    HistogramChart chart_;
+    bool focuses_name_ = false;
+    bool takes_first_match_ = true;
+    int step_ = 0;
+};
+
+}  // namespace visor
