@@ -36,6 +36,7 @@ target_sources(visor_overlay PRIVATE
     views/hud.cpp
     views/inspection.cpp
     views/inspector.cpp
+    views/inspector_following.cpp
     views/live_status.cpp
     views/live_timeline.cpp
     views/memory_tab.cpp

@@ -116,7 +116,7 @@ void Overlay::State::show_views(OsTime now) {
     const Canvas canvas(*ImGui::GetBackgroundDrawList());
     if (!status && !inspector) status = std::make_shared<LiveStatus>(queries);
     if (inspector) {
-        inspector->show(screen, {keys, requests, pick, notice, now});
+        inspector->show(screen, {keys, requests, notice, now, &pick});
     } else if (mode == VISOR_OVERLAY_HUD) {
         show_hud(canvas, screen, *status, keys, now);
     } else {
@@ -152,7 +152,8 @@ void Overlay::set_inspecting(bool inspecting) {
     state.built = nullptr;
     if (inspecting) {
         const std::optional<Frame> held = state.timeline ? state.timeline->held_frame() : std::nullopt;
-        state.inspector = std::make_shared<Inspector>(state.queries, state.picture, state.workspace, held);
+        state.inspector =
+            std::make_shared<Inspector>(state.queries, state.queries, state.picture, state.workspace, held);
         return;
     }
     state.inspector->finish_edits();

@@ -33,6 +33,7 @@ struct HotkeyNames {
     ChordNames keyboard{"F7", "Shift+F7", "F6", "Shift+F6"};
     ChordNames gamepad{"Back+Y", "Back+A", "Back+X", "Back+B"};
     bool gamepad_in_use = false;
+    bool on_desktop = false;  // which has keys of its own, and none of these
 
     const ChordNames& in_use() const { return gamepad_in_use ? gamepad : keyboard; }
 };

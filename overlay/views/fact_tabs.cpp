@@ -53,7 +53,10 @@ void put_facts(const std::vector<HostFact>& facts) {
 ParametersTab::ParametersTab(QueryThread& thread) : query_(thread, load_parameters) {}
 
 void ParametersTab::put_control(const Parameter& parameter, std::vector<ParameterChange>& changes) {
-    std::int32_t& value = values_.try_emplace(parameter.name, parameter.value).first->second;
+    Value& known = values_[parameter.name];
+    // Another viewer may have changed it.
+    if (std::exchange(known.recorded, parameter.value) != parameter.value) known.shown = parameter.value;
+    std::int32_t& value = known.shown;
     if (parameter.kind == Parameter::Kind::trigger) {
         if (ImGui::Button("Trigger")) {
             ++value;
@@ -88,7 +91,9 @@ void ParametersTab::show(const SnapshotPtr& snapshot, std::vector<ParameterChang
                 "No parameters. Read one with VISOR_PARAMETER_INT, VISOR_PARAMETER_BOOL or VISOR_PARAMETER_TRIGGER.",
                 colors::dim_text);
         }
-        put_wrapped_text("The game gets each change at once. Ctrl+click a slider to type its value.", colors::dim_text);
+        put_wrapped_text(reaches_game ? "The game gets each change at once. Ctrl+click a slider to type its value."
+                                      : "These were the last values. Only those of a running game can be changed.",
+                         colors::dim_text);
         const float name_width = std::min(px(220), ImGui::GetContentRegionAvail().x / 3);
         if (!ImGui::BeginTable("parameters", 2, ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX)) return;
         ImGui::TableSetupColumn(nullptr, ImGuiTableColumnFlags_WidthFixed, name_width);
@@ -102,7 +107,9 @@ void ParametersTab::show(const SnapshotPtr& snapshot, std::vector<ParameterChang
                 Canvas(*ImGui::GetWindowDrawList()).text(name, colors::text, shown(parameters[index].name));
                 ImGui::TableNextColumn();
                 ImGui::PushID(index);
+                ImGui::BeginDisabled(!reaches_game);
                 put_control(parameters[index], changes);
+                ImGui::EndDisabled();
                 ImGui::PopID();
             }
         }

@@ -13,12 +13,18 @@ public:
 
     void show(const SnapshotPtr& snapshot, std::vector<ParameterChange>& changes);
 
+    bool reaches_game = true;  // if not, the values can only be read
+
 private:
     void put_control(const Parameter& parameter, std::vector<ParameterChange>& changes);
 
     Query<SnapshotPtr, std::vector<Parameter>> query_;
-    // What the user has set, which a frozen snapshot cannot know. For a trigger, how often it was pressed.
-    std::map<std::string, std::int32_t> values_;
+    struct Value {
+        std::int32_t recorded = 0;
+        // What the user has set since, which a frozen snapshot cannot know. For a trigger, how often it was pressed.
+        std::int32_t shown = 0;
+    };
+    std::map<std::string, Value> values_;
 };
 
 class InfoTab {

@@ -26,7 +26,8 @@ void FrameBrowser::follow_view(const Inspection& inspection) {
     graph_middle_ = inspection.middle();
 }
 
-void FrameBrowser::show(Rect rect, Inspection& inspection, const Landmarks& landmarks, FramePicture& picture) {
+void FrameBrowser::show(Rect rect, Inspection& inspection, const Landmarks& landmarks, FramePicture& picture,
+                        bool shows_newest) {
     const Canvas canvas(*ImGui::GetWindowDrawList());
     Rect legend = rect.cut_left(gutter_width(rect.width())).inset(px(4), 0);
     Rect line = legend.cut_top(px(18));
@@ -38,6 +39,7 @@ void FrameBrowser::show(Rect rect, Inspection& inspection, const Landmarks& land
     const float bar_width = px(6);
     graph_.receive();
     follow_view(inspection);
+    if (shows_newest) graph_middle_ = inspection.snapshot->range.end;
     graph_.ask({inspection.snapshot, graph_middle_, FrameBars::capacity(rect, bar_width)});
     if (!graph_.answer()) return canvas.fill(rect, colors::well);
     const FrameBars bars(*graph_.answer(), rect, bar_width);

@@ -11,7 +11,7 @@ public:
     explicit FrameBrowser(QueryThread& thread);
 
     // In the current ImGui window.
-    void show(Rect rect, Inspection& inspection, const Landmarks& landmarks, FramePicture& picture);
+    void show(Rect rect, Inspection& inspection, const Landmarks& landmarks, FramePicture& picture, bool shows_newest);
 
 private:
     struct GraphQuestion {

@@ -12,17 +12,29 @@ struct Entry {
     std::string_view effect;
 };
 
+constexpr Entry desktop_entries[] = {
+    {"Ctrl+O", "Open a capture; so does dropping its file on the window"},
+    {"Ctrl+Shift+S", "Save as"},
+    {"Ctrl+W", "Close, and go to the start page"},
+    {"Ctrl+Q", "Quit"},
+    {"Ctrl+plus, minus, 0", "Larger, smaller or normal text"},
+    {"Space", "Hold a running game's view still, or follow it again"},
+    {"Escape", "Clear the selection"},
+};
+
 std::vector<Entry> entries(const HotkeyNames& keys) {
-    std::vector<Entry> list = {
+    const Entry game_entries[] = {
         {keys.keyboard.cycle, "Hidden, HUD or timeline"},
         {keys.keyboard.inspect, "Freeze and inspect, or go back to the game"},
         {keys.keyboard.save, "Save the history to a file"},
         {keys.keyboard.bookmark, "Set a bookmark"},
+        {"Escape", "Clear the selection; with none, go back to the game"},
+        {"L", "While playing, show the worst or the latest frame"},
+    };
+    std::vector<Entry> list = {
         {"P, N", "Previous or next hitch"},
         {"Ctrl+S", "Save the selected hitch, frame or range"},
-        {"Escape", "Clear the selection; with none, go back to the game"},
         {"F1", "This help"},
-        {"L", "While playing, show the worst or the latest frame"},
         {"Left, Right", "Previous or next frame"},
         {"Shift+Left, Right", "Previous or next frame over budget"},
         {"H", "The slowest frame"},
@@ -57,6 +69,11 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"Double click", "Zoom to a zone or a frame"},
         {"Click a table row", "Highlight its zones, or go to the message"},
     };
+    if (keys.on_desktop) {
+        list.insert(list.begin(), std::begin(desktop_entries), std::end(desktop_entries));
+        return list;
+    }
+    list.insert(list.begin(), std::begin(game_entries), std::end(game_entries));
     const Entry gamepad[] = {
         {keys.gamepad.cycle, "Gamepad: hidden, HUD or timeline"},
         {keys.gamepad.inspect, "Gamepad: inspect, or go back"},

@@ -125,7 +125,7 @@ HitchList::Details HitchList::load(const Question& question, const QueryContext&
 void HitchList::follow(const Landmarks& landmarks, Inspection& inspection) {
     if (landmarks.hitches.empty()) return;
     std::optional<std::size_t> wanted = landmarks.hitch_at(inspection.scope.range.value_or(TimeRange{}));
-    if (!wanted) wanted = selected_.value_or(landmarks.hitches.size() - 1);
+    if (!wanted) wanted = std::min(selected_.value_or(SIZE_MAX), landmarks.hitches.size() - 1);
     if (std::exchange(selected_, wanted) != wanted) scrolls_to_selected_ = true;
 
     const Question question{inspection.snapshot, range_of(landmarks.hitches[*wanted])};

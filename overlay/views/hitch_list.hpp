@@ -15,6 +15,8 @@ public:
     void go_to(const Landmarks& landmarks, std::size_t index, Inspection& inspection);
     // To the nearest that is later or earlier than the view, or else to the last one that way.
     void step(const Landmarks& landmarks, bool later, Inspection& inspection);
+    // The latest is then shown.
+    void deselect() { selected_.reset(); }
 
     // Fills the rest of the current ImGui window.
     void show(const Landmarks& landmarks, Inspection& inspection);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "worker/queries/gaps.hpp"
+#include "worker/queries/records.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -20,19 +21,6 @@ void wait_for_newer_snapshot(const QueryContext& context) {
            std::chrono::steady_clock::now() < deadline) {
         std::this_thread::sleep_for(2ms);
     }
-}
-
-// Goes on to a new line if this one is full.
-bool toolbar_button(const char* label, const std::string& tip) {
-    ImGui::SameLine();
-    const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
-    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
-    const bool pressed = ImGui::Button(label);
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort) && ImGui::BeginTooltip()) {
-        put_text(tip);
-        ImGui::EndTooltip();
-    }
-    return pressed;
 }
 
 std::string with_key(const std::string& tip, const std::string& key) {
@@ -108,27 +96,58 @@ bool clear_selection(Inspection& inspection) {
     return true;
 }
 
+std::optional<std::size_t> worst_known_hitch(const Snapshot& snapshot, const Landmarks& landmarks) {
+    const std::vector<std::size_t>& order = landmarks.hitches_by_length;
+    const auto worst = std::find_if(order.rbegin(), order.rend(), [&](std::size_t index) {
+        return snapshot.knows({landmarks.hitches[index].start, landmarks.hitches[index].end});
+    });
+    return worst == order.rend() ? std::nullopt : std::optional(*worst);
+}
+
 }  // namespace
 
-Inspector::Inspector(QueryThread& thread, PictureTexture& texture, Workspace& workspace,
+bool toolbar_button(const char* label, const std::string& tip) {
+    ImGui::SameLine();
+    const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
+    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+    const bool pressed = ImGui::Button(label);
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort) && ImGui::BeginTooltip()) {
+        put_text(tip);
+        ImGui::EndTooltip();
+    }
+    return pressed;
+}
+
+Inspector::Inspector(QueryThread& thread, QueryThread& panel_thread, PictureTexture& texture, Workspace& workspace,
                      const std::optional<Frame>& frame)
-    : opening_(frame ? FrameJump{FrameJump::To::at, frame->start} : FrameJump{FrameJump::To::recent_hitch}),
-      frozen_(thread, freeze),
+    : thread_(thread),
+      panel_thread_(panel_thread),
+      opening_(frame ? FrameJump{FrameJump::To::at, frame->start} : FrameJump{FrameJump::To::recent_hitch}),
+      frozen_(thread, workspace.on_desktop ? freeze : freeze_newer),
       jump_(thread, load_jump),
-      paused_(thread, load_paused),
+      pause_check_(thread, load_paused),
+      newest_(thread, load_newest),
+      new_survey_(panel_thread, load_survey),
       inspection_{workspace},
       selected_(thread),
       picture_(thread, texture),
-      history_(thread),
+      history_(panel_thread),
       frames_(thread),
       timeline_(thread),
-      panel_(thread) {}
+      panel_(panel_thread) {}
+
+Inspector::Survey Inspector::load_survey(const SnapshotPtr& snapshot, const QueryContext& context) {
+    return {dropped_events(*snapshot), std::make_shared<const Landmarks>(find_landmarks(*snapshot, context.stop))};
+}
 
 Inspector::Frozen Inspector::freeze(const FrameJump& opening, const QueryContext& context) {
-    wait_for_newer_snapshot(context);
     const SnapshotPtr snapshot = context.source.freeze();
-    return {snapshot, find_frame(*snapshot, opening), dropped_events(*snapshot),
-            std::make_shared<const Landmarks>(find_landmarks(*snapshot, context.stop))};
+    return {snapshot, find_frame(*snapshot, opening), load_survey(snapshot, context), list_of<Note>(*snapshot)};
+}
+
+Inspector::Frozen Inspector::freeze_newer(const FrameJump& opening, const QueryContext& context) {
+    wait_for_newer_snapshot(context);
+    return freeze(opening, context);
 }
 
 std::optional<FrameCost> Inspector::load_jump(const JumpQuestion& question, const QueryContext& /*context*/) {
@@ -139,17 +158,26 @@ bool Inspector::load_paused(const std::monostate& /*question*/, const QueryConte
     return is_paused(*context.source.latest());
 }
 
-void Inspector::open(const Frozen& frozen) {
-    const Landmarks& landmarks = *frozen.landmarks;
-    inspection_.snapshot = frozen.snapshot;
+void Inspector::open(const Frozen& frozen, const Surroundings& around) {
+    survey_ = frozen.survey;
+    const Landmarks& landmarks = *survey_.landmarks;
+    inspection_.snapshot = panel_snapshot_ = frozen.snapshot;
+    inspection_.workspace.notes = frozen.notes;
     RunTabs& tabs = panel_.run_tabs();
-    tabs.set_landmarks(frozen.landmarks);
+    tabs.set_landmarks(survey_.landmarks);
+    if (around.game_runs) {
+        const Time frame = frozen.frame ? frozen.frame->frame.length() : frozen.snapshot->info.frame_budget;
+        inspection_.view = {0, 4 * std::min(frame, 50 * millisecond)};
+        return follow();
+    }
+    std::optional<std::size_t> worst = worst_fresh_hitch(landmarks.hitches, frozen.snapshot->range.end);
+    if (!worst && inspection_.workspace.on_desktop) worst = worst_known_hitch(*frozen.snapshot, landmarks);
     const Time fresh_from = frozen.snapshot->range.end - fresh_hitch_age;
     const Time hitch_end = landmarks.hitches.empty() ? -max_time : landmarks.hitches.back().end;
     // A stall that has ended is also a hitch, which explains it better.
     if (!landmarks.incidents.empty() && landmarks.incidents.back().end > std::max(fresh_from, hitch_end)) {
         tabs.go_to_incident(landmarks.incidents.size() - 1, inspection_);
-    } else if (const auto worst = worst_fresh_hitch(landmarks.hitches, frozen.snapshot->range.end)) {
+    } else if (worst) {
         tabs.go_to_hitch(*worst, inspection_);
     } else if (frozen.frame) {
         inspection_.show_frame(*frozen.frame);
@@ -173,21 +201,29 @@ void Inspector::save_selection(const Surroundings& around) const {
     around.requests.save_range = {inspection_.snapshot, *range};
 }
 
-void Inspector::take_answers(OsTime now) {
-    if (frozen_.receive()) open(*frozen_.answer());
-    paused_.receive();
-    if (inspection_.snapshot) paused_.refresh({}, now, 100 * millisecond);
-    frozen_.ask(opening_);
+void Inspector::take_answers(const Surroundings& around) {
+    if (!inspection_.snapshot) {
+        frozen_.ask(opening_);
+        if (!frozen_.receive()) return;
+        open(*frozen_.answer(), around);
+        frozen_.forget();
+    }
+    if (inspection_.workspace.on_desktop) {
+        renew(around);
+    } else {
+        if (pause_check_.receive()) paused_ = *pause_check_.answer();
+        pause_check_.refresh({}, around.now, 100 * millisecond);
+    }
     if (!jump_.receive()) return;
     const std::optional<FrameCost>& cost = *jump_.answer();
     if (!cost) return;
     // Stepping from frame to frame leaves the tracks and the tab as they are, so that frames can be compared.
-    const auto hitch = frozen_.answer()->landmarks->hitch_at({cost->frame.start, cost->frame.end});
+    const auto hitch = survey_.landmarks->hitch_at({cost->frame.start, cost->frame.end});
     if (hitch && seeks_slowest_) return panel_.run_tabs().go_to_hitch(*hitch, inspection_);
     inspection_.show_frame(*cost);
 }
 
-void Inspector::show_toolbar(const Surroundings& around) {
+void Inspector::show_game_controls(const Surroundings& around) {
     const Snapshot& snapshot = *inspection_.snapshot;
     ImGui::AlignTextToFramePadding();
     put_text("Visor", colors::accent);
@@ -195,19 +231,28 @@ void Inspector::show_toolbar(const Surroundings& around) {
     put_text(shown(snapshot.info.program, 24));
     ImGui::SameLine();
     put_text(describe_retained(snapshot.range.length()) + ", frozen ", colors::dim_text);
-    if (const std::uint64_t lost = frozen_.answer()->lost_events; lost > 0) {
+    if (survey_.lost_events > 0) {
         ImGui::SameLine();
-        put_text(describe_lost(lost) + " ", colors::problem);
+        put_text(describe_lost(survey_.lost_events) + " ", colors::problem);
     }
     const ChordNames& keys = around.keys.in_use();
     if (toolbar_button("Back to game", with_key("Go back to the game", keys.inspect))) {
         around.requests.leave_inspect = true;
     }
     if (toolbar_button("Save", with_key("Save the history to a file", keys.save))) around.requests.save = true;
+}
+
+void Inspector::show_toolbar(const Surroundings& around) {
+    const bool on_desktop = inspection_.workspace.on_desktop;
+    on_desktop ? around.put_heading() : show_game_controls(around);
     if (toolbar_button("Save selection", "Save the selected hitch, frame or range (Ctrl+S)")) save_selection(around);
-    const bool paused = paused_.answer() && *paused_.answer();
-    if (toolbar_button(paused ? "Resume recording" : "Pause recording", "The game runs on either way")) {
-        around.requests.pause = !paused;
+    if ((!on_desktop || around.game_runs) &&
+        toolbar_button(paused_ ? "Resume recording" : "Pause recording", "The game runs on either way")) {
+        around.requests.pause = paused_ = !paused_;
+    }
+    if (around.game_runs && toolbar_button(following_ ? "Hold###follow" : "Follow###follow",
+                                           "Hold the view still, or follow the game again (Space)")) {
+        following_ ? hold() : follow();
     }
     RunTabs& tabs = panel_.run_tabs();
     if (toolbar_button("< Hitch", "The hitch before (P)")) tabs.step_to_hitch(false, inspection_);
@@ -216,9 +261,22 @@ void Inspector::show_toolbar(const Surroundings& around) {
     if (toolbar_button("Next", "The frame after (Right)")) inspection_.go_to(FrameJump::To::next);
     if (toolbar_button("Slowest", "The slowest frame (H)")) inspection_.go_to(FrameJump::To::slowest);
     if (toolbar_button("Zoom out", "All of the history; again, the whole run (Home)")) zoom_out(inspection_);
-    if (toolbar_button(around.pick == FramePick::worst ? "Live: worst frame" : "Live: latest frame",
+    if (on_desktop) {
+        const std::string length = describe_retained(inspection_.snapshot->range.length());
+        for (const auto& [text, color] :
+             {std::pair(length, colors::dim_text), {describe_lost(survey_.lost_events), colors::problem}}) {
+            if (text.empty()) continue;
+            same_line_if_room(ImGui::CalcTextSize(text.c_str()).x);
+            put_text(text, color);
+        }
+        return;
+    }
+    if (toolbar_button(*around.pick == FramePick::worst ? "Live: worst frame" : "Live: latest frame",
                        "Which frame the timeline holds while you play (L)")) {
-        toggle(around.pick);
+        toggle(*around.pick);
+    }
+    if (toolbar_button("Open in desktop profiler", "Starts visor, which joins this game from this machine")) {
+        around.requests.open_desktop = true;
     }
 }
 
@@ -234,7 +292,8 @@ void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, c
     if (io.KeyCtrl || io.KeyAlt) return;
     if (is_pressed(ImGuiKey_P, ImGuiKey_GamepadL1, true)) panel_.run_tabs().step_to_hitch(false, inspection_);
     if (is_pressed(ImGuiKey_N, ImGuiKey_GamepadR1, true)) panel_.run_tabs().step_to_hitch(true, inspection_);
-    if (ImGui::IsKeyPressed(ImGuiKey_L, false)) toggle(around.pick);
+    if (around.pick && ImGui::IsKeyPressed(ImGuiKey_L, false)) toggle(*around.pick);
+    if (around.game_runs && ImGui::IsKeyPressed(ImGuiKey_Space, false)) following_ ? hold() : follow();
     if (is_pressed(ImGuiKey_F, ImGuiKey_GamepadFaceDown, false)) {
         const std::optional<TimeRange> range = selected ? selected->range : inspection_.scope.range;
         if (range) inspection_.look_at(framed(*range));
@@ -262,13 +321,15 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
 
     const ZoneDetails* selected = selected_.find(inspection_.snapshot, inspection_.zone);
     follow_keys(rect, selected, around);
-    const Landmarks& landmarks = *frozen_.answer()->landmarks;
+    const Landmarks& landmarks = *survey_.landmarks;
     const Rect bodies = rect.between(rect.left + gutter_width(rect.width()), rect.right);
     // Their names get a line beneath the tracks.
     if (!landmarks.bookmarks.empty() || !landmarks.incidents.empty()) rect.cut_bottom(lane_height());
     timeline_.show(rect, inspection_, selected);
     draw_landmarks(Canvas(*ImGui::GetWindowDrawList()).small(), TimeAxis(inspection_.view, bodies), bodies, landmarks);
-    frames_.show(graph, inspection_, landmarks, picture_);
+    frames_.show(graph, inspection_, landmarks, picture_, following_);
+    hold_if_navigated();
+    const SnapshotPtr newest = std::exchange(inspection_.snapshot, panel_snapshot_);
     if (const std::optional<std::size_t> hitch = history_.show(overview, inspection_, landmarks, picture_)) {
         panel_.run_tabs().go_to_hitch(*hitch, inspection_);
     }
@@ -281,7 +342,10 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
         panel_share = std::clamp(panel_share - ImGui::GetIO().MouseDelta.y / shared_height, 0.15F, 0.7F);
     }
     Canvas(*ImGui::GetWindowDrawList()).fill(splitter.inset(0, px(3)), is_in_use ? colors::accent : colors::rule);
+    panel_.set_reaches_game(!inspection_.workspace.on_desktop || around.game_runs);
     panel_.show(panel, inspection_, selected, around.keys);
+    inspection_.snapshot = newest;
+    hold_if_navigated();
     std::ranges::move(panel_.take_changes(), std::back_inserter(around.requests.parameters));
 
     if (const std::optional<FrameJump> jump = std::exchange(inspection_.jump, std::nullopt)) {
@@ -296,7 +360,7 @@ void Inspector::finish_edits() {
 }
 
 void Inspector::show(const Rect& screen, const Surroundings& around) {
-    take_answers(around.now);
+    take_answers(around);
     if (ImGui::IsKeyPressed(ImGuiKey_GamepadFaceRight, false)) around.requests.leave_inspect = true;
     const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
     if (!is_taken && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !clear_selection(inspection_)) {
@@ -307,10 +371,13 @@ void Inspector::show(const Rect& screen, const Surroundings& around) {
     ImGui::Begin("inspector", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
     const Canvas canvas(*ImGui::GetWindowDrawList());
+    const bool on_desktop = inspection_.workspace.on_desktop;
     if (screen.width() < px(300) || screen.height() < px(300)) {
-        put_wrapped_text("The window is too small to inspect in. Escape goes back to the game.");
+        put_wrapped_text(on_desktop ? "The window is too small for text of this size. Ctrl+0 resets it."
+                                    : "The window is too small to inspect in. Escape goes back to the game.");
     } else if (!inspection_.snapshot) {
-        canvas.text_centred(screen, colors::dim_text, "Freezing the history");
+        if (on_desktop) around.put_heading();
+        canvas.text_centred(screen, colors::dim_text, on_desktop ? "Reading the history" : "Freezing the history");
     } else {
         show_parts(screen.inset(px(8), px(6)), around);
     }

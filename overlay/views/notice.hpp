@@ -10,6 +10,7 @@ public:
     // Replaces the one before. Its time starts when it is first drawn.
     void set(std::string_view text, bool is_problem);
     void draw(const Canvas& canvas, const Rect& screen, OsTime now);
+    bool is_shown() const { return !text_.empty(); }
 
 private:
     std::string text_;

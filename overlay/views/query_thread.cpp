@@ -55,7 +55,13 @@ void QueryThread::rest() {
 
 void QueryThread::wait_until_idle() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !busy_ && !resting_ && waiting_.empty(); });
+    changed_.wait(lock, [this] { return is_idle(); });
+}
+
+bool QueryThread::is_idle_within(Time limit) {
+    std::unique_lock lock(mutex_);
+    return is_idle() ||
+           (limit > 0 && changed_.wait_for(lock, std::chrono::nanoseconds(limit), [this] { return is_idle(); }));
 }
 
 std::string QueryThread::take_failure() {
@@ -111,6 +117,10 @@ void QueryThread::run() {
         running_ = nullptr;
         busy_ = false;
         changed_.notify_all();
+        if (!on_done_) continue;
+        lock.unlock();
+        on_done_();
+        lock.lock();
     }
 }
 

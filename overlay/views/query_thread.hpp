@@ -31,7 +31,9 @@ class QueryThread {
 public:
     using Job = std::function<void(const QueryContext&)>;
 
-    explicit QueryThread(std::shared_ptr<SnapshotSource> source) : source_(std::move(source)) {}
+    // `on_done` is called on the new thread after each job.
+    explicit QueryThread(std::shared_ptr<SnapshotSource> source, std::function<void()> on_done = {})
+        : source_(std::move(source)), on_done_(std::move(on_done)) {}
     ~QueryThread();
     QueryThread(const QueryThread&) = delete;
     QueryThread& operator=(const QueryThread&) = delete;
@@ -45,8 +47,14 @@ public:
 
     std::uint64_t jobs_done() const { return jobs_done_.load(std::memory_order_acquire); }
     void wait_until_idle();
+    // False if it is still busy after `limit`, which may be 0.
+    bool is_idle_within(Time limit);
     // Why a job failed, if one has for a new reason since the last call.
     std::string take_failure();
+
+    // For a frame in which questions change only because a followed game has gone on.
+    void set_renewing(bool renewing) { renewing_ = renewing; }
+    bool is_renewing() const { return renewing_; }
 
 private:
     struct Waiting {
@@ -54,10 +62,13 @@ private:
         Job job;
     };
 
+    bool is_idle() const { return !busy_ && !resting_ && waiting_.empty(); }
     void run();
     void report(const std::string& failure);
 
     std::shared_ptr<SnapshotSource> source_;
+    std::function<void()> on_done_;
+    bool renewing_ = false;
     std::atomic<std::uint64_t> jobs_done_ = 0;
     std::mutex mutex_;  // guards all below
     std::condition_variable changed_;
@@ -86,6 +97,7 @@ public:
     // Does nothing if that was the last question too.
     void ask(const Question& question) {
         if (asked_ == question) return;
+        stands_in_ = thread_.is_renewing() && asked_ && answer_to(*asked_);
         asked_ = question;
         post(question);
     }
@@ -110,15 +122,21 @@ public:
         if (const std::unique_lock lock(mailbox_->mutex, std::try_to_lock); lock) result.swap(mailbox_->result);
         if (!result) return false;
         result_.swap(result);
+        stands_in_ = false;
         if (result) thread_.discard(std::move(result));
         return true;
     }
 
+    // Lets go of the answer, and of the snapshot that it may hold.
+    void forget() { thread_.discard(std::move(result_)); }
+
     // Null until the first arrives. It may be the answer to an earlier question.
     const Answer* answer() const { return result_ ? &result_->answer : nullptr; }
-    // Null unless it is the answer to this question.
+    // Null unless it is the answer to this question. So that nothing flickers while a game is followed, the
+    // answer for the snapshot before counts too, until the new one is in.
     const Answer* answer_to(const Question& question) const {
-        return result_ && result_->question == question ? &result_->answer : nullptr;
+        const bool answers = result_ && (result_->question == question || (stands_in_ && asked_ == question));
+        return answers ? &result_->answer : nullptr;
     }
 
 private:
@@ -149,6 +167,7 @@ private:
     Overtaken overtaken_;
     std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
     std::optional<Question> asked_;
+    bool stands_in_ = false;
     std::uint64_t refreshes_ = 0;
     OsTime refreshed_at_{};
     std::shared_ptr<const Result> result_;

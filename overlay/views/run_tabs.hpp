@@ -15,13 +15,14 @@ public:
     explicit RunTabs(QueryThread& thread)
         : hitches_(thread), budgets_(thread, load_budgets, Overtaken::cancelled), states_(thread, load_states) {}
 
-    // Call before any of the others. They are those of the inspection's snapshot.
+    // Call before any of the others. They are those of the inspection's snapshot, or of one just before.
     void set_landmarks(std::shared_ptr<const Landmarks> landmarks) { landmarks_ = std::move(landmarks); }
 
     // These three also bring their tab to the front.
     void go_to_hitch(std::size_t index, Inspection& inspection);
     void step_to_hitch(bool later, Inspection& inspection);
     void go_to_incident(std::size_t index, Inspection& inspection);
+    void show_latest_hitch() { hitches_.deselect(); }
 
     void add_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope);
 

@@ -29,6 +29,7 @@ public:
     RunTabs& run_tabs() { return run_; }
     void open_help() { open("Help"); }
     void focus_filter() { focuses_filter_ = true; }
+    void set_reaches_game(bool reaches) { parameters_.reaches_game = reaches; }
     // Each is returned once.
     std::vector<ParameterChange> take_changes() { return std::exchange(changes_, {}); }
 

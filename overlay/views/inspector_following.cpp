@@ -1,0 +1,103 @@
+// How the inspector follows a running game. A snapshot is replaced only once the queries about it are
+// answered, so a slow view is renewed less often rather than never.
+
+#include <imgui_internal.h>
+
+#include "overlay/views/inspector.hpp"
+
+namespace visor {
+namespace {
+
+constexpr Time shortest_panel_interval = 500 * millisecond;
+constexpr Time panel_rest_per_work = 5;
+
+// What the user changes in this frame must not pass for a renewal, whose old answer would then stand in.
+bool has_buttons_or_keys() {
+    const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsTrail;
+    return std::any_of(events.begin(), events.end(),
+                       [](const ImGuiInputEvent& event) { return event.Type != ImGuiInputEventType_MousePos; });
+}
+
+}  // namespace
+
+// With the end of a frame at its right edge, the picture of a steady game stands still.
+Inspector::Newest Inspector::load_newest(const std::uint64_t& /*change*/, const QueryContext& context) {
+    const SnapshotPtr snapshot = context.source.latest();
+    const std::vector<Frame> last = latest_frames(*snapshot, leading_frame_set(*snapshot), 1);
+    const bool is_recent = !last.empty() && snapshot->range.end - last.back().end < 250 * millisecond;
+    return {snapshot, is_recent ? last.back().end : snapshot->range.end, is_paused(*snapshot)};
+}
+
+void Inspector::follow() {
+    following_ = true;
+    inspection_.scope = {};
+    inspection_.zone.reset();
+    inspection_.look_at(shifted(inspection_.view, inspection_.snapshot->range.end - inspection_.view.end));
+    followed_view_ = inspection_.view;
+    notice_change();
+}
+
+void Inspector::hold() {
+    following_ = false;
+    thread_.set_renewing(false);
+    panel_thread_.set_renewing(false);
+    panel_snapshot_ = inspection_.snapshot;
+    new_survey_.ask(panel_snapshot_);
+}
+
+void Inspector::hold_if_navigated() {
+    const Inspection& now = inspection_;
+    if (following_ && (now.view != followed_view_ || now.scope.range || now.zone || now.jump)) hold();
+}
+
+void Inspector::renew_panel(OsTime now) {
+    if (!panel_thread_.is_idle_within(0)) return;
+    const Time age = raw(now) - raw(panel_renewed_);
+    if (!panel_cost_) panel_cost_ = age;
+    // The first cost counts from the clock's zero, and a window that was hidden has overstated one.
+    const Time interval = std::clamp(panel_rest_per_work * *panel_cost_, shortest_panel_interval, 5 * one_second);
+    if (age < interval || panel_snapshot_ == inspection_.snapshot) return;
+    panel_thread_.set_renewing(true);
+    panel_snapshot_ = inspection_.snapshot;
+    panel_renewed_ = now;
+    panel_cost_.reset();
+    new_survey_.ask(panel_snapshot_);
+}
+
+void Inspector::renew(const Surroundings& around) {
+    thread_.set_renewing(false);
+    panel_thread_.set_renewing(false);
+    if (new_survey_.receive()) {
+        survey_ = *new_survey_.answer();
+        panel_.run_tabs().set_landmarks(survey_.landmarks);
+        if (following_) panel_.run_tabs().show_latest_hitch();
+    }
+    // Even a view that is held gets the last snapshot, which may have a crash in it.
+    if (std::exchange(game_ran_, around.game_runs) && !around.game_runs) {
+        awaits_last_ = true;
+        notice_change();
+    }
+    if ((!following_ && !awaits_last_) || has_buttons_or_keys()) return;
+
+    if (thread_.is_idle_within(0) && newest_.receive()) {
+        const Newest& newest = *newest_.answer();
+        thread_.set_renewing(true);
+        inspection_.snapshot = newest.snapshot;
+        paused_ = newest.paused;
+        if (following_) {
+            const Time length = inspection_.view.length();
+            inspection_.look_at(shifted(inspection_.view, newest.end + length / 50 - inspection_.view.end));
+            followed_view_ = inspection_.view;
+        }
+        if (awaits_last_ && newest_.answer_to(changes_)) {
+            awaits_last_ = false;
+            return hold();
+        }
+        if (!following_) hold();
+    } else if (thread_.is_idle_within(0)) {
+        newest_.ask(changes_);
+    }
+    if (following_) renew_panel(around.now);
+}
+
+}  // namespace visor
