@@ -1,6 +1,7 @@
 // What the user has arranged, written and opened. It outlasts inspect mode, and the desktop profiler stores it.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "worker/history/snapshot.hpp"
@@ -28,7 +29,8 @@ struct Workspace {
 
     SnapshotPtr baseline;  // another capture to compare with, or null
     std::string baseline_name;
-    bool wants_baseline = false;  // a view asks the desktop profiler for a file dialog
+    bool wants_baseline = false;              // a view asks the desktop profiler for a file dialog
+    std::optional<TimeRange> baseline_range;  // of this recording, to compare with instead
 };
 
 }  // namespace visor
