@@ -58,12 +58,13 @@ public:
 
 private:
     void follow() {
-        std::optional<Time> asked_at;
+        Time asked_at = 0;  // for the update that is awaited
         for (Time updated_at = 0, heard_at = steady_now(); interrupts() < 2;) {
             const Time now = steady_now();
-            if (!stop_at_ && (interrupts() > 0 || (live_since_ && now - *live_since_ >= request_.length))) stop_at_ = now;
+            if (!stop_at_ && (interrupts() > 0 || (live_since_ && now - *live_since_ >= request_.length)))
+                stop_at_ = now;
             if (stop_at_ && (!connection_.is_welcomed() || now - std::max(heard_at, *stop_at_) > last_patience)) return;
-            if (!asked_at && (stop_at_ || connection_.is_last_update() || now - updated_at >= update_interval)) {
+            if (asked_at == 0 && (stop_at_ || connection_.is_last_update() || now - updated_at >= update_interval)) {
                 connection_.want_update();
                 asked_at = now;
             }
@@ -71,8 +72,8 @@ private:
             if (event == Connection::Event::end) return;
             if (event != Connection::Event::none) heard_at = steady_now();
             if (event == Connection::Event::update) {
-                if (stop_at_ && asked_at.value_or(0) >= *stop_at_) return;
-                asked_at.reset();
+                if (stop_at_ && asked_at >= *stop_at_) return;
+                asked_at = 0;
                 updated_at = heard_at;
                 if (!live_since_) announce_live(heard_at);
             }
@@ -96,7 +97,8 @@ private:
                                              format_bytes(connection_.history_bytes())));
         }
         const std::uint64_t missed = connection_.missed_events();
-        show_progress(contents(connection_.updated_to()) + (missed > 0 ? ", " + format_count(missed) + " events missed" : ""));
+        show_progress(contents(connection_.updated_to()) +
+                      (missed > 0 ? ", " + format_count(missed) + " events missed" : ""));
     }
 
     std::string contents(Time end) const {
@@ -115,7 +117,8 @@ private:
     void write(const BlockPtr& block) {
         if (written_bytes_ == 0) {
             if (!file_.open(request_.output, OutputFile::Mode::claim)) {
-                throw std::system_error(EBUSY, std::generic_category(), "another process writes " + request_.output.string());
+                throw std::system_error(EBUSY, std::generic_category(),
+                                        "another process writes " + request_.output.string());
             }
             file_.write(file_signature);
         }
@@ -133,7 +136,8 @@ private:
                 write(recompress(tail, compressor_));
             }
         } catch (const FormatError& error) {
-            throw std::runtime_error(fmt::format("the stream is damaged: {}, so the capture is truncated", error.what()));
+            throw std::runtime_error(
+                fmt::format("the stream is damaged: {}, so the capture is truncated", error.what()));
         }
         if (is_whole) write(encode_range(BlockType::end, {range_.start, end}));
         if (const std::uint64_t missed = connection_.missed_events(); missed > 0) {
