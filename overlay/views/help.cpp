@@ -96,7 +96,7 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
 
 void show_help(const HotkeyNames& keys) {
     const std::vector<Entry> list = entries(keys);
-    const int groups = std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / px(460)), 1, 3);
+    const int groups = std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / px(460)), 1, 4);
     if (!ImGui::BeginTable("help", 2 * groups, ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX)) return;
     for (int group = 0; group < groups; ++group) {
         ImGui::TableSetupColumn(nullptr, ImGuiTableColumnFlags_WidthFixed, px(130));

@@ -162,7 +162,9 @@ void Inspector::open(const Frozen& frozen, const Surroundings& around) {
     survey_ = frozen.survey;
     const Landmarks& landmarks = *survey_.landmarks;
     inspection_.snapshot = panel_snapshot_ = frozen.snapshot;
-    inspection_.workspace.notes = frozen.notes;
+    // In a game the workspace has them from the last inspection, and the snapshot may lack the latest change.
+    Workspace& workspace = inspection_.workspace;
+    if (workspace.on_desktop || workspace.notes.empty()) workspace.notes = frozen.notes;
     RunTabs& tabs = panel_.run_tabs();
     tabs.set_landmarks(survey_.landmarks);
     if (around.game_runs) {
@@ -326,6 +328,7 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     // Their names get a line beneath the tracks.
     if (!landmarks.bookmarks.empty() || !landmarks.incidents.empty()) rect.cut_bottom(lane_height());
     timeline_.show(rect, inspection_, selected);
+    selected = selected_.find(inspection_.snapshot, inspection_.zone);  // it may have selected another
     draw_landmarks(Canvas(*ImGui::GetWindowDrawList()).small(), TimeAxis(inspection_.view, bodies), bodies, landmarks);
     frames_.show(graph, inspection_, landmarks, picture_, following_);
     hold_if_navigated();

@@ -84,6 +84,8 @@ void draw_selected_zone(const Canvas& canvas, const TimeAxis& axis, const Rect& 
     if (place.activity) return outline_activity(canvas, axis, *row, *place.activity);
     if (place.depth >= row->lanes) return;
     const Rect bar = axis.place(zone.range, row->lane(place.depth));
+    // White alone is lost on a pale zone.
+    if (bar.width() > px(8)) canvas.outline(bar, colors::dark_text, px(2));
     canvas.outline(bar.inset(-1, -1), colors::text, px(2));
 
     const float y = bar.top + std::floor(bar.height() / 2);

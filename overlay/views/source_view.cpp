@@ -40,7 +40,8 @@ void put_line_tip(const Snapshot& snapshot, const SourceLine& line) {
                  colors::dim_text);
     }
     if (line.sites.size() > listed) put_text("and " + format_count(line.sites.size() - listed) + " more");
-    put_text("Click to highlight the first in the timeline", colors::dim_text);
+    put_text(line.sites.size() > 1 ? "Click to dim all zones but the first site's" : "Click to dim all other zones",
+             colors::dim_text);
     ImGui::EndTooltip();
 }
 

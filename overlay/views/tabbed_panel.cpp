@@ -98,7 +98,7 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const HotkeyName
     add("Annotations", [&] { show_note_list(inspection); }).count = inspection.workspace.notes.size();
     add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
     add("Info", [&] { info_.show(inspection.snapshot); });
-    add("Help", [&] { show_help(keys); });
+    add("Help", [&] { show_help(keys); }).least_width = 1840;
     return tabs;
 }
 

@@ -222,7 +222,8 @@ void Timeline::show_buttons(Rect& ruler, Inspection& inspection, const ZoneDetai
     }
 }
 
-void Timeline::show_menus(Layout& layout) {
+void Timeline::show_menus(const Rect& ruler, Layout& layout) {
+    if (ImGui::IsPopupOpen("tracks")) ImGui::SetNextWindowPos(ruler.max(), ImGuiCond_Always, {1, 0});
     if (begin_popup("tracks")) {
         order_.put_list(layout);
         ImGui::EndPopup();
@@ -234,6 +235,7 @@ void Timeline::show_menus(Layout& layout) {
 }
 
 void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails* selected) {
+    const std::optional<ZonePlace> zone_before = inspection.zone;
     Rect area = rect;
     Rect ruler = area.cut_top(px(20));
     const Rect corner = ruler.cut_left(gutter_width(rect.width()));
@@ -300,9 +302,9 @@ void Timeline::show(const Rect& rect, Inspection& inspection, const ZoneDetails*
         ImGui::OpenPopup("track");
     }
     if (points) show_track_tip(hit, *data, inspection.snapshot, hovered_, hit.row && order_.is_visited(*hit.row));
-    show_menus(layout);
+    show_menus(ruler, layout);
     notes_.show_editor(ruler, axis, inspection);
-    keys_.follow(inspection, selected, order_.shown());
+    keys_.follow(inspection, inspection.zone == zone_before ? selected : nullptr, order_.shown());
 }
 
 }  // namespace visor

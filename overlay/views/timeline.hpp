@@ -40,7 +40,7 @@ private:
     std::vector<PlacedRow> place_rows(const Canvas& canvas, const Rect& area);
     void drag_row(const Canvas& canvas, std::span<const PlacedRow> rows, const Rect& area, bool drops, Layout& layout);
     void show_buttons(Rect& ruler, Inspection& inspection, const ZoneDetails* selected);
-    void show_menus(Layout& layout);
+    void show_menus(const Rect& ruler, Layout& layout);
     void click(const TrackHit& hit, Inspection& inspection);
 
     Query<Question, TrackData> tracks_;

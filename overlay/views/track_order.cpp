@@ -124,7 +124,7 @@ void TrackOrder::put_list(Layout& layout) {
     if (ImGui::Button("Show all")) layout.hidden_rows.clear();
     ImGui::SameLine();
     if (ImGui::Button("Reset the order")) layout.row_order.clear();
-    put_text("Drag a track by its name to move it.", colors::dim_text);
+    put_text("To move one, drag its name in the timeline.", colors::dim_text);
     std::vector<const Row*> listed;
     std::ranges::copy_if(all_, std::back_inserter(listed), [&](const Row* row) {
         return !is_beneath_a_track(row->key.kind) || !row->lanes.empty() ||

@@ -35,12 +35,12 @@ public:
     // Returns whether every target is met.
     bool print() {
         bool all_met = true;
-        fmt::print("{:<46} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
+        fmt::print("{:<48} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
         for (auto& [name, unit, target, values] : figures_) {
             std::ranges::sort(values);
             const double median = values[values.size() / 2];
             const int decimals = std::abs(median) < 100 ? 2 : 0;
-            fmt::print("{:<46} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
+            fmt::print("{:<48} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
                        fmt::format("{:.{}f} to {:.{}f}", values.front(), decimals, values.back(), decimals));
             if (target != 0) fmt::print("  {:>6g} {:<2}  {}", target, unit, median <= target ? "met" : "MISSED");
             fmt::print("\n");
@@ -139,7 +139,7 @@ void measure_large_file(Figures& figures) {
     const Run written({PROGRAMS "/overlay_bench", "write", folder.path()});
     for (int round = 0; round < overlay_rounds; ++round) {
         const Run files({PROGRAMS "/overlay_bench", "files", folder.path()});
-        figures.add("Timeline over 100 M zones against 1 M", "x", 2, files["frame_100m_ns"] / files["frame_1m_ns"]);
+        figures.add("Timeline over 100 M zones against 1 M, at worst", "x", 2, files["frame_ratio"]);
         for (const auto& [size, zones] : {std::pair("_100m_ns", "100 M"), std::pair("_1m_ns", "1 M")}) {
             for (const auto& [key, name] :
                  {std::pair("frame", "a frame, on the drawing thread"), std::pair("open", "open, up to the first view"),
@@ -148,8 +148,14 @@ void measure_large_file(Figures& figures) {
                 figures.add(fmt::format("  {}: {}", zones, name), "ms", 0, files[std::string(key) + size] / 1e6);
             }
         }
-        figures.add("  100 M: resident memory of its own", "MB", 0, files["own_bytes"] / megabyte);
-        figures.add("  100 M: resident pages of the file", "MB", 0, files["mapped_bytes"] / megabyte);
+        figures.add("  100 M: wait to zoom from all to 40 us", "ms", 0, files["dive_wait_ns"] / 1e6);
+        for (const auto& [key, name] :
+             {std::pair("zoomed_out_own_bytes", "anonymous memory, zoomed out"),
+              std::pair("own_bytes", "  after zooming in and panning"),
+              std::pair("full_cache_own_bytes", "  with the lane cache full"),
+              std::pair("mapped_bytes", "resident pages of the file"), std::pair("file_bytes", "size of the file")}) {
+            figures.add(fmt::format("  100 M: {}", name), "MB", 0, files[key] / megabyte);
+        }
     }
 }
 

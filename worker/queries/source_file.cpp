@@ -1,5 +1,6 @@
 #include "worker/queries/source_file.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "client/text.hpp"
@@ -29,6 +30,19 @@ PathParts path_parts(std::string_view path) {
 bool is_same_but_for_case(std::string_view a, std::string_view b) {
     const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; };
     return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+// By the name that links lead to.
+bool is_named_as_source(const std::filesystem::path& path) {
+    // clang-format off
+    constexpr std::string_view endings[] = {
+        ".c", ".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl",
+        ".ipp", ".tcc", ".tpp", ".m", ".mm", ".cu", ".cuh", ".ispc", ".cs", ".d", ".go", ".java", ".kt", ".nim",
+        ".odin", ".rs", ".swift", ".zig", ".as", ".gd", ".js", ".lua", ".luau", ".nut", ".py", ".ts"};
+    // clang-format on
+    std::error_code error;
+    const std::string ending = canonical(path, error).extension().string();
+    return std::ranges::any_of(endings, [&](std::string_view known) { return is_same_but_for_case(known, ending); });
 }
 
 // Empty if there is no such entry.
@@ -69,13 +83,20 @@ SourceFile read_candidate(const std::filesystem::path& path) {
     }
 }
 
+// A forged capture must not put a key or a password on the screen.
+SourceFile read_recorded(const std::filesystem::path& path) {
+    std::error_code error;
+    if (!is_regular_file(path, error) || is_named_as_source(path)) return read_candidate(path);
+    return {path, "is not named like a source file, so it is read only from a source folder"};
+}
+
 }  // namespace
 
 SourceFile read_source(std::string_view recorded, std::span<const std::string> folders, const std::stop_token& stop) {
     if (recorded.size() > longest_source_path || recorded.find('\0') != std::string_view::npos) {
         return {{}, "is not a valid path"};
     }
-    SourceFile best = read_candidate(recorded);
+    SourceFile best = read_recorded(recorded);
     if (best.refusal.empty()) return best;
 
     const bool is_windows = recorded.find('\\') != std::string_view::npos || recorded.find(':') == 1;

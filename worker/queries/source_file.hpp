@@ -20,7 +20,8 @@ struct SourceFile {
 };
 
 // From the recorded path, or else from the longest end of that path which exists under one of the folders.
-// A Windows path is matched in any case of letters. `recorded` may be forged: only regular text files are read.
+// A Windows path is matched in any case of letters. `recorded` may be forged: only regular text files are read,
+// and outside the folders only those that are named like source code.
 SourceFile read_source(std::string_view recorded, std::span<const std::string> folders,
                        const std::stop_token& stop = {});
 

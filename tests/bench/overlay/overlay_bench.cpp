@@ -9,7 +9,6 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "tests/bench/overlay/busy_game.hpp"
 #include "tests/bench/overlay/subject.hpp"
@@ -65,7 +64,7 @@ void measure_histories(const std::filesystem::path& pictures) {
             large.measure_frame(picture("inspect"));
         }
         large.zoom_in();
-        if (step >= 3) activities_wait = std::max(activities_wait, active.zoom_in());
+        if (step >= 3) activities_wait = std::max(activities_wait, active.zoom_in().wall);
     }
 
     fmt::print("floor_ns {:.2f}\nhud_ns {:.0f}\n", median(floors), hud.cost());
@@ -95,19 +94,17 @@ public:
         : Subject(gpu, std::make_shared<CaptureFile>(path), VISOR_OVERLAY_HIDDEN) {
         inspect();
         opening_ = static_cast<double>(raw(read_os_time()) - raw(start));
-        waits_.push_back(zoom_out());
     }
 
-    void go_on() {
-        waits_.push_back(zoom_in());
-        waits_.push_back(pan());
+    Wait note(Wait wait) {
+        waits_.push_back(wait.wall);
+        return wait;
     }
 
     void print(std::string_view name) const {
         fmt::print(
             "frame_{0}_ns {1:.0f}\nopen_{0}_ns {2:.0f}\nmedian_wait_{0}_ns {3:.0f}\nlongest_wait_{0}_ns {4:.0f}\n",
             name, cost(), opening_, median(waits_), std::ranges::max(waits_));
-        fmt::print("waits_{}_ns {:.0f}\n", name, fmt::join(waits_, " "));
     }
 
 private:
@@ -115,32 +112,66 @@ private:
     std::vector<double> waits_;
 };
 
+// The median cost of a frame of each, taken in turn.
+std::pair<double, double> frame_costs_of(Subject& small, Subject& large, const std::filesystem::path& picture) {
+    std::vector<double> of_small;
+    std::vector<double> of_large;
+    for (int frame = 1; frame <= frames_per_step; ++frame) {
+        of_small.push_back(small.measure_frame(""));
+        of_large.push_back(large.measure_frame(frame == frames_per_step ? picture : ""));
+    }
+    return {median(of_small), median(of_large)};
+}
+
 void measure_files(const std::filesystem::path& folder, const std::filesystem::path& pictures) {
+    // Up to this step the smaller file is shown whole. From there on the two show as much time.
+    constexpr int first_shared_step = 4;
+    // Each decodes blocks that no other does: together, over twice what the lane cache holds.
+    constexpr int dives = 40;
+    constexpr double megabyte = 1 << 20;
+
     use_cores(std::thread::hardware_concurrency());
     Gpu gpu;
     FileSubject small(gpu, folder / "1m.visor");
+    small.note(small.zoom_out());
     // The driver has then taken the memory that it needs.
     small.measure_frame("");
-    const double own_before = resident_bytes("RssAnon");
-    const double mapped_before = resident_bytes("RssFile") + resident_bytes("RssShmem");
+    const auto mapped_bytes = [] { return resident_bytes("RssFile") + resident_bytes("RssShmem"); };
+    const double mapped_before = mapped_bytes();
+    const auto own_bytes = [before = resident_bytes("RssAnon")] { return resident_bytes("RssAnon") - before; };
+
     FileSubject large(gpu, folder / "100m.visor");
-    double own = 0;
+    double worst_ratio = 0;
+    double most_own = 0;
     for (int step = 0; step < zoom_steps; ++step) {
-        for (int frame = 1; frame <= frames_per_step; ++frame) {
-            const bool saves = !pictures.empty() && frame == frames_per_step;
-            small.measure_frame("");
-            large.measure_frame(saves ? pictures / fmt::format("file-{:02}.png", step) : std::filesystem::path());
+        const Wait zoom = large.note(step == 0 ? large.zoom_out() : large.zoom_in());
+        if (step == 0) fmt::print("zoomed_out_own_bytes {:.0f}\n", own_bytes());
+        const Wait pan = step == 0 ? Wait() : large.note(large.pan());
+        if (step > first_shared_step) {
+            small.note(small.zoom_in());
+            small.note(small.pan());
         }
-        large.go_on();
-        // From here on the two show as much time.
-        if (step >= 4) small.go_on();
-        own = std::max(own, resident_bytes("RssAnon") - own_before);
+        const auto [of_small, of_large] =
+            frame_costs_of(small, large, pictures.empty() ? "" : pictures / fmt::format("file-{:02}.png", step));
+        worst_ratio = std::max(worst_ratio, of_large / of_small);
+        most_own = std::max(most_own, own_bytes());
+        fmt::print(
+            "zoom_{:02} frame {:.2f} ms against {:.2f}; zoom {:.0f} ms ({:.0f} of CPU); "
+            "pan {:.0f} ms ({:.0f}); own {:.0f} MB\n",
+            step, of_large / 1e6, of_small / 1e6, zoom.wall / 1e6, zoom.cpu / 1e6, pan.wall / 1e6, pan.cpu / 1e6,
+            own_bytes() / megabyte);
     }
     small.print("1m");
     large.print("100m");
-    fmt::print("own_bytes {:.0f}\nmapped_bytes {:.0f}\nfile_bytes {}\n", own,
-               resident_bytes("RssFile") + resident_bytes("RssShmem") - mapped_before,
-               file_size(folder / "100m.visor"));
+    fmt::print("frame_ratio {:.3f}\nown_bytes {:.0f}\n", worst_ratio, most_own);
+
+    std::vector<double> dive_waits;
+    for (int dive = 0; dive < dives; ++dive) {
+        dive_waits.push_back(large.dive_at(static_cast<float>(300 + 36 * dive)).wall);
+        most_own = std::max(most_own, own_bytes());
+    }
+    fmt::print("dive_wait_ns {:.0f}\nfull_cache_own_bytes {:.0f}\nmapped_bytes {:.0f}\nfile_bytes {}\n",
+               median(dive_waits), most_own, mapped_bytes() - mapped_before, file_size(folder / "100m.visor"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 
 #include "client/clock.hpp"
@@ -34,6 +35,12 @@ struct Gpu {
     OffscreenSwapchain swapchain{device, {.extent = {display.width, display.height}, .images = 1}};
 };
 
+// From an input until the view has all that it asked for, in nanoseconds.
+struct Wait {
+    double wall = 0;
+    double cpu = 0;  // of all threads
+};
+
 class Subject {
 public:
     Subject(Gpu& gpu, std::shared_ptr<SnapshotSource> source, VisorOverlayMode mode)
@@ -51,30 +58,37 @@ public:
         zoom_out();
     }
 
-    // These return the wait: by the wall clock, from the input until the view has all that it asked for.
-    double inspect() {
+    Wait inspect() {
         overlay_.set_inspecting(true);
         return settle();
     }
-    double zoom_out() {
+    Wait zoom_out() {
         overlay_.press_key(ImGuiKey_Home, true);
         overlay_.press_key(ImGuiKey_Home, false);
         overlay_.move_mouse(mouse.x, mouse.y);
         return settle();
     }
-    double zoom_in() {
+    Wait zoom_in() {
         overlay_.turn_wheel(0, notches_per_step);
         ++zoom_;
         return settle();
     }
     // By a third of the view.
-    double pan() {
+    Wait pan() {
         overlay_.turn_wheel(10, 0);
         return settle();
     }
+    // From all of the history straight to the closest zoom, at `x` pixels.
+    Wait dive_at(float x) {
+        zoom_out();
+        overlay_.move_mouse(x, mouse.y);
+        settle();
+        overlay_.turn_wheel(0, notches_per_step * (zoom_steps - 1));
+        return settle();
+    }
 
-    // While inspecting, it pans to and fro, with a tooltip up.
-    void measure_frame(const std::filesystem::path& picture) {
+    // Returns its cost. While inspecting, it pans to and fro, with a tooltip up.
+    double measure_frame(const std::filesystem::path& picture) {
         overlay_.turn_wheel(++frames_ % 2 == 0 ? 1 : -1, 0);
         // Far enough apart that the live views are built anew each time and never just repeated.
         now_ += 33'000'000;
@@ -89,6 +103,7 @@ public:
         });
         gpu_.swapchain.finish();
         overlay_.wait_for_queries();
+        return costs_[zoom_].back();
     }
 
     // The median at the zoom where that is highest.
@@ -103,13 +118,15 @@ public:
 private:
     static constexpr ImVec2 mouse{1000, 400};
 
-    double settle() {
+    Wait settle() {
         const OsTime start = read_os_time();
+        const std::clock_t cpu_start = std::clock();
         for (int quiet = 0; quiet < 3;) {
             overlay_.build(display, OsTime{now_});
             quiet = overlay_.wait_for_queries() ? 0 : quiet + 1;
         }
-        return static_cast<double>(raw(read_os_time()) - raw(start));
+        return {static_cast<double>(raw(read_os_time()) - raw(start)),
+                static_cast<double>(std::clock() - cpu_start) * 1e9 / CLOCKS_PER_SEC};
     }
 
     Gpu& gpu_;

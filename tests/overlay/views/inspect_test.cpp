@@ -148,7 +148,7 @@ TEST_F(Inspect, HeldKeysZoomAndPan) {
 TEST_F(Inspect, HitchStaysVisibleWithAllOfTheHistoryInView) {
     screen.tap(ImGuiKey_Home);
     const ImVec2 hitch = red_beside("Frames");
-    EXPECT_THAT(screen.text(), ContainsRegex("0 1 s 2 s .* 20 s"));
+    EXPECT_THAT(screen.text(), ContainsRegex("0 1 s 2 s .* 19 s"));
     const ImVec2 below{hitch.x + 2, screen.find("main").centre().y + 18};
     const Picture around =
         screen.picture().crop({static_cast<int>(below.x) - 10, static_cast<int>(below.y) - 7, 20, 1});

@@ -38,8 +38,8 @@ TEST_F(Annotations, AreForTheFrameTheZoneOrTheRangeThatWasSelectedLast) {
     screen.drag(screen.find("render").centre(), screen.find("present").centre(), ImGuiMouseButton_Right);
     write("range");
     ASSERT_EQ(notes.size(), 3U);
-    EXPECT_NEAR(notes[2].start, at(6.3), 0.3 * millisecond);
-    EXPECT_NEAR(notes[2].end, at(9.4), 0.4 * millisecond);
+    EXPECT_LE(std::abs(notes[2].start - at(6.3)), 300 * microsecond);
+    EXPECT_LE(std::abs(notes[2].end - at(9.4)), 400 * microsecond);
     screen.overlay.workspace().layout.tab = "Annotations";
     screen.settle();
     EXPECT_THAT(screen.text(), HasSubstr("0.128 s 16.0 ms a %s%n##frame\n0.129 s 4.00 ms zone\n"));
@@ -48,7 +48,7 @@ TEST_F(Annotations, AreForTheFrameTheZoneOrTheRangeThatWasSelectedLast) {
 TEST_F(Annotations, TheListGoesToOneAndEveryChangeCanBeUndone) {
     const Note early{millisecond, 5 * millisecond, "early"};
     const Note moment{at(3), at(3), "moment"};
-    notes = {early, moment};
+    list<Note>({early, moment});
     screen.overlay.workspace().layout.tab = "Annotations";
     inspect();
     screen.click("early");

@@ -175,8 +175,10 @@ TEST_F(Activities, EveryTabFitsAndIsReadable) {
             sized.picture_suffix = tab;
             sized.inspect();
             sized.click(tab);
-            EXPECT_THAT(sized.text(),
-                        ContainsRegex("CPU zones GPU zones .*Locks Memory Jobs Messages Parameters Info .*Help"));
+            EXPECT_THAT(
+                sized.text(),
+                ContainsRegex(
+                    "CPU zones GPU zones .*Locks Memory Jobs Messages Source Annotations Parameters Info .*Help"));
             EXPECT_THAT(sized.text(), HasSubstr(wanted)) << display.width;
         }
     }

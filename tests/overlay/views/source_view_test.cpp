@@ -58,6 +58,8 @@ TEST_F(Source, OpensAtTheZonesLineWithTheTimesOfTheScope) {
     chord(ImGuiKey_LeftCtrl, ImGuiKey_DownArrow);
     EXPECT_EQ(screen.find("40002").color, colors::accent);
     EXPECT_THAT(hover("40002"), HasSubstr("pair 4.00 ms in 1 zone"));
+    screen.click("solve");
+    EXPECT_EQ(screen.find("40000").color, colors::accent);
 }
 
 TEST_F(SourceOnASmallScreen, AFileThatIsNotAtItsPathIsFoundUnderAFolderThatTheUserNames) {

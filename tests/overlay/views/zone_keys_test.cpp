@@ -29,6 +29,13 @@ TEST_F(ZonesByKey, GoUpDownAndAlongATrack) {
     EXPECT_THAT(alt(ImGuiKey_RightArrow), HasSubstr("Start 0.128 s on main"));
 }
 
+TEST_F(ZonesByKey, StartFromTheZoneThatWasClickedLast) {
+    inspect();
+    screen.click("render");
+    screen.click("update");
+    EXPECT_THAT(control(ImGuiKey_DownArrow), HasSubstr("World::step"));
+}
+
 TEST_F(ZonesByKey, GoFromTrackToTrackAndThroughGpuZones) {
     screen.overlay.workspace().layout.hidden_rows = {"thread worker 1"};
     inspect();
@@ -38,8 +45,8 @@ TEST_F(ZonesByKey, GoFromTrackToTrackAndThroughGpuZones) {
     EXPECT_THAT(control(ImGuiKey_DownArrow), HasSubstr("Renderer::shadows"));
     EXPECT_THAT(alt(ImGuiKey_RightArrow), AllOf(HasSubstr("Renderer::shadows"), HasSubstr("Start 0.138 s")));
     EXPECT_THAT(control(ImGuiKey_UpArrow), HasSubstr("Renderer::scene"));
-    EXPECT_THAT(alt(ImGuiKey_DownArrow), HasSubstr("Start 0.134500 s on worker 2"));
-    EXPECT_THAT(alt(ImGuiKey_LeftArrow), AllOf(HasSubstr("Start 0.134500 s on worker 1"), HasSubstr("\nworker 1 ")));
+    EXPECT_THAT(alt(ImGuiKey_DownArrow), HasSubstr("Start 0.145 s on worker 2"));
+    EXPECT_THAT(alt(ImGuiKey_LeftArrow), AllOf(HasSubstr("Start 0.145 s on worker 1"), HasSubstr("\nworker 1 ")));
 }
 
 TEST_F(ZonesByKey, TheViewFollowsToATinyDeepZoneOnAFoldedTrackThatIsOutOfSight) {

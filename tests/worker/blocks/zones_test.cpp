@@ -7,6 +7,7 @@
 
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/zone_decoder.hpp"
+#include "worker/parallel.hpp"
 #include "worker/queries/lanes.hpp"
 #include "worker/queries/statistics.hpp"
 #include "worker/queries/zones.hpp"
@@ -187,18 +188,22 @@ TEST_P(RandomZones, AreAllInTheLanesAtAnyZoom) {
     for (const Zone& zone : zones) {
         by_depth[zone.depth].push_back(&zone);
     }
-    constexpr std::size_t cache_budget = std::size_t{6} << 20;
-    LaneCache cache(cache_budget);
+    // The smaller indexes one block at a time and soon evicts; the larger indexes several at once.
+    constexpr std::size_t budgets[] = {std::size_t{6} << 20, std::size_t{24} << 20};
+    LaneCache caches[] = {LaneCache(budgets[0]), LaneCache(budgets[1])};
+    use_cores(3);
     for (int attempt = 0; attempt < 20; ++attempt) {
         const TimeRange range = attempt < 4 ? snapshot->range : random_range();
         const Time resolution = 1 + range.length() / (attempt % 2 == 0 ? 500 : 4);
-        Lanes lanes = track_lanes(*snapshot, cache, writer.track(), range, resolution);
-        ASSERT_LE(lanes.size(), by_depth.size());
-        lanes.resize(by_depth.size());
-        for (std::size_t depth = 0; depth < lanes.size(); ++depth) {
-            ASSERT_NO_FATAL_FAILURE(check_lane(lanes[depth], by_depth[depth], range, resolution));
+        for (const int size : {0, 1}) {
+            Lanes lanes = track_lanes(*snapshot, caches[size], writer.track(), range, resolution);
+            ASSERT_LE(lanes.size(), by_depth.size());
+            lanes.resize(by_depth.size());
+            for (std::size_t depth = 0; depth < lanes.size(); ++depth) {
+                ASSERT_NO_FATAL_FAILURE(check_lane(lanes[depth], by_depth[depth], range, resolution));
+            }
+            ASSERT_LE(caches[size].bytes(), budgets[size]);
         }
-        ASSERT_LE(cache.bytes(), cache_budget);
     }
 }
 

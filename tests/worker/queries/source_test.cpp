@@ -84,6 +84,15 @@ TEST_F(SourceFiles, APathCannotLeadOutOfAFolder) {
     EXPECT_EQ(read(R"(..\outside.cpp)"), "was not found");
 }
 
+TEST_F(SourceFiles, WhatIsNotNamedLikeSourceIsReadOnlyFromTheUsersFolders) {
+    const std::string key = put("private/key", "secret");
+    std::filesystem::create_symlink(key, folder / "private/key.cpp");
+    EXPECT_THAT(read(key), testing::StartsWith("is not named like a source file"));
+    EXPECT_THAT(read(folder / "private/key.cpp"), testing::StartsWith("is not named like a source file"));
+    EXPECT_EQ(read(put("private/Old.CPP", "loud")), "loud");
+    EXPECT_EQ(read(put("one/door.script", "opens")), "opens");
+}
+
 TEST_F(SourceFiles, OnlyRegularTextFilesWithinTheLimitsAreRead) {
     const std::string pipe = folder / "pipe";
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
@@ -91,12 +100,12 @@ TEST_F(SourceFiles, OnlyRegularTextFilesWithinTheLimitsAreRead) {
     EXPECT_EQ(read(pipe), "is not a regular file");
     EXPECT_EQ(read(folder / "link"), "is not a regular file");
     EXPECT_EQ(read(folder / "."), "is not a regular file");
-    EXPECT_EQ(read(put("program", "\177ELF\0\0"s)), "is not a text file");
-    EXPECT_EQ(read(put("noise", std::string(100, '\1'))), "is not a text file");
-    const std::string large = put("large", "");
+    EXPECT_EQ(read(put("program.cpp", "\177ELF\0\0"s)), "is not a text file");
+    EXPECT_EQ(read(put("noise.cpp", std::string(100, '\1'))), "is not a text file");
+    const std::string large = put("large.cpp", "");
     std::filesystem::resize_file(large, SourceFile::max_bytes + 1);
     EXPECT_EQ(read(large), "is larger than 8.00 MB");
-    EXPECT_EQ(read(put("long", std::string(SourceText::max_lines + 1, '\n'))), "has over 400,000 lines");
+    EXPECT_EQ(read(put("long.cpp", std::string(SourceText::max_lines + 1, '\n'))), "has over 400,000 lines");
     EXPECT_EQ(read(put("fine", "fine") + "\0.cpp"s), "is not a valid path");
     EXPECT_EQ(read(std::string(5000, '/')), "is not a valid path");
 }
