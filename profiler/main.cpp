@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/log.hpp"
+#include "profiler/desktop/command.hpp"
 #include "profiler/files/commands.hpp"
 #include "profiler/reports/commands.hpp"
 #include "profiler/run/run_command.hpp"
@@ -19,20 +20,19 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "visor " VISOR_VERSION);
     visor::use_cores(visor::core_count());
     int status = 0;
+    visor::add_open_command(app);
     visor::add_run_command(app, status);
     visor::add_file_commands(app);
     visor::add_report_commands(app, status);
     try {
-        app.parse(argc, argv);
+        app.parse(visor::with_implied_open(app, argc, argv));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
         visor::log_line(visor::printable(error.what()) + " (see --help)");
         return wrong_usage;
     }
-    if (!app.get_subcommands().empty()) return status;
-    std::fputs(app.help().c_str(), stderr);
-    return wrong_usage;
+    return status;
 }
 
 }  // namespace

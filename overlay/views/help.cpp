@@ -15,6 +15,7 @@ struct Entry {
 constexpr Entry desktop_entries[] = {
     {"Ctrl+O", "Open a capture; so does dropping its file on the window"},
     {"Ctrl+Shift+S", "Save as"},
+    {"Ctrl+R", "Read the file again, or reconnect to the game"},
     {"Ctrl+W", "Close, and go to the start page"},
     {"Ctrl+Q", "Quit"},
     {"Ctrl+plus, minus, 0", "Larger, smaller or normal text"},

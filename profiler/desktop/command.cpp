@@ -23,18 +23,24 @@ void add_open_command(CLI::App& app) {
         ->capture_default_str();
     command->footer("VISOR_TOKEN is sent to a game that has one. Without it, the window asks.");
     command->callback([options] {
+        // A slip at the terminal is answered there.
+        if (!options->source.empty() && !parse_address(options->source) && !std::filesystem::exists(options->source)) {
+            throw std::runtime_error(options->source + ": there is no such file, and it is not [HOST:]PORT either");
+        }
         options->token = text_of(std::getenv("VISOR_TOKEN"));
         run_desktop(*options);
     });
 }
 
 std::vector<std::string> with_implied_open(const CLI::App& app, int argc, char** argv) {
-    std::vector<std::string> arguments(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + std::min(argc, 1)));
+    std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
+                                       std::reverse_iterator(argv + std::min(argc, 1)));
     if (!arguments.empty()) {
         const std::string& first = arguments.back();
         const auto is_named = [&](const CLI::App* command) { return command->check_name(first); };
         const bool is_flag = first.starts_with('-');
-        if (is_flag ? app.get_option_no_throw(first) != nullptr : !app.get_subcommands(is_named).empty()) return arguments;
+        if (is_flag ? app.get_option_no_throw(first) != nullptr : !app.get_subcommands(is_named).empty())
+            return arguments;
         std::error_code ignored;
         if (!is_flag && first.find_first_of("./") == std::string::npos && !parse_address(first) &&
             !std::filesystem::exists(first, ignored)) {

@@ -1,16 +1,17 @@
 #include "profiler/desktop/document.hpp"
 
+#include "client/clock.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
 
-Document::Document(std::shared_ptr<CaptureFile> opened, Connection joined, const Layout& layout,
+Document::Document(std::shared_ptr<CaptureFile> opened, JoinedGame joined, const Layout& layout,
                    PictureTexture& texture, const std::function<void()>& wake)
     : file(std::move(opened)),
-      connection(std::move(joined)),
+      remote(std::move(joined)),
       workspace{.on_desktop = true, .layout = layout},
       shown_file_(file),
-      source_(file ? std::static_pointer_cast<SnapshotSource>(file) : connection.game),
+      source_(file ? std::static_pointer_cast<SnapshotSource>(file) : remote.game),
       timeline_queries_(source_, wake),
       panel_queries_(source_, wake),
       inspector_(std::make_unique<Inspector>(timeline_queries_, panel_queries_, texture, workspace, std::nullopt)) {
@@ -19,7 +20,7 @@ Document::Document(std::shared_ptr<CaptureFile> opened, Connection joined, const
 
 std::string Document::name() const {
     if (file) return shown(file->path().filename().string(), 60);
-    return shown(inspector_->snapshot() ? inspector_->snapshot()->info.program : connection.address.text(), 40);
+    return shown(inspector_->snapshot() ? inspector_->snapshot()->info.program : remote.address.text(), 40);
 }
 
 std::string_view Document::phase() const {
@@ -30,10 +31,11 @@ std::string_view Document::phase() const {
 }
 
 void Document::look_at_source() {
-    if (connection.game) {
-        if (connection.has_news->exchange(false)) inspector_->notice_change();
-        status = connection.game->status();
+    if (remote.game) {
+        if (remote.has_news->exchange(false)) inspector_->notice_change();
+        status = remote.game->status();
     } else if (inspector_ && shown_file_->has_changed()) {
+        finish_edits();
         inspector_.reset();
         timeline_queries_.rest();
         panel_queries_.rest();
@@ -48,9 +50,9 @@ std::optional<SaveRequest> Document::show(const Rect& screen, NoticeBanner& noti
     if (!saved_notes_ && inspector_->snapshot()) saved_notes_ = workspace.notes;
     if (game_runs()) {
         for (const ParameterChange& change : requests.parameters) {
-            connection.game->set_parameter(change.name, change.value);
+            remote.game->set_parameter(change.name, change.value);
         }
-        if (requests.pause) connection.game->set_paused(*requests.pause);
+        if (requests.pause) remote.game->set_paused(*requests.pause);
     }
     return requests.save_range;
 }
@@ -65,6 +67,10 @@ bool Document::wait_for_renewal() {
 std::string Document::take_failure() {
     const std::string failure = timeline_queries_.take_failure();
     return failure.empty() ? panel_queries_.take_failure() : failure;
+}
+
+void Document::finish_edits() {
+    if (inspector_) inspector_->finish_edits();
 }
 
 SnapshotPtr Document::snapshot_to_save() const {

@@ -8,9 +8,10 @@
 namespace visor {
 
 // A game that has been joined, or is being joined.
-struct Connection {
+struct JoinedGame {
     Address address;
     std::string token;
+    std::string listed_as;                        // the program's name, if it was among this machine's games
     std::shared_ptr<std::atomic<bool>> has_news;  // set by the game's thread
     std::shared_ptr<RemoteGame> game;
 };
@@ -18,14 +19,14 @@ struct Connection {
 class Document {
 public:
     // One of `opened` and `joined` is given.
-    Document(std::shared_ptr<CaptureFile> opened, Connection joined, const Layout& layout, PictureTexture& texture,
+    Document(std::shared_ptr<CaptureFile> opened, JoinedGame joined, const Layout& layout, PictureTexture& texture,
              const std::function<void()>& wake);
 
     // The file's name, or the program's.
     std::string name() const;
     // Its state in a word or two, such as "live" or "truncated". None for a whole file.
     std::string_view phase() const;
-    bool game_runs() const { return connection.game && status.phase <= RemoteStatus::Phase::live; }
+    bool game_runs() const { return remote.game && status.phase <= RemoteStatus::Phase::live; }
     // Another program has written into the file, and none of its numbers are shown.
     bool is_spoilt() const { return !inspector_; }
 
@@ -38,6 +39,8 @@ public:
     // Why a query failed, if one has for a new reason.
     std::string take_failure();
 
+    // Keeps an annotation that is being typed.
+    void finish_edits();
     // Null until the inspector has opened, and with it the annotations.
     SnapshotPtr snapshot_to_save() const;
     bool has_unsaved_notes() const { return saved_notes_ && workspace.notes != *saved_notes_; }
@@ -47,7 +50,7 @@ public:
     void note_saved(std::vector<Note> notes, std::shared_ptr<CaptureFile> copy);
 
     std::shared_ptr<CaptureFile> file;  // where annotations go: the one that was opened, or saved last
-    const Connection connection;
+    const JoinedGame remote;
     RemoteStatus status;
     Workspace workspace;
     std::shared_ptr<CaptureFile> baseline;

@@ -6,6 +6,7 @@
 
 #include <imgui_internal.h>
 
+#include "client/clock.hpp"
 #include "client/log.hpp"
 #include "profiler/desktop/presenter.hpp"
 #include "profiler/desktop/workbench.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/chrono.h>
 
-#include "client/platform.hpp"
+#include "client/clock.hpp"
 #include "client/text.hpp"
 #include "worker/host/data_folder.hpp"
 #include "worker/wording/format.hpp"
@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+constexpr ImGuiWindowFlags fixed_window =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 constexpr std::size_t most_listed_captures = 8;
 
 // True if Enter was pressed in it.
@@ -23,7 +24,8 @@ bool put_field(std::string& text, const char* hint, ImGuiInputTextFlags flags = 
     constexpr std::size_t longest = 4096;
     std::string buffer = text;
     buffer.resize(longest);
-    const bool entered = ImGui::InputTextWithHint("##field", hint, buffer.data(), longest, flags | ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool entered =
+        ImGui::InputTextWithHint("##field", hint, buffer.data(), longest, flags | ImGuiInputTextFlags_EnterReturnsTrue);
     text = buffer.c_str();
     return entered;
 }
@@ -81,8 +83,9 @@ void put_strip(Rect& area, std::string_view text, ImU32 color, const std::vector
     ImGui::SetNextWindowPos(strip.min());
     ImGui::SetNextWindowSize(strip.max() - strip.min());
     ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
-    ImGui::Begin(fmt::format("strip at {}", strip.top).c_str(), nullptr,
-                 fixed_window | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav);
+    ImGui::Begin(
+        fmt::format("strip at {}", strip.top).c_str(), nullptr,
+        fixed_window | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav);
     ImGui::PopStyleVar();
     const Canvas canvas(*ImGui::GetWindowDrawList());
     canvas.list.PushClipRectFullScreen();
@@ -124,7 +127,8 @@ std::optional<std::function<void()>> put_question(Question& question, const Rect
         // A field of another question must not leave its text in this one.
         ImGui::PushID(question.title.c_str());
         const bool is_secret = question.field == Question::Field::secret;
-        if (put_field(question.typed, "", is_secret ? ImGuiInputTextFlags_Password : 0)) answer = question.choices.front().act;
+        if (put_field(question.typed, "", is_secret ? ImGuiInputTextFlags_Password : 0))
+            answer = question.choices.front().act;
         ImGui::PopID();
         ImGui::Dummy({0, px(6)});
     } else if (is_new) {
@@ -160,7 +164,8 @@ void StartPage::look_around(const std::vector<std::string>& recent_files) {
         return;
     }
     captures_.clear();
-    for (fs::directory_iterator entry(capture_folder(), error); entry != fs::directory_iterator(); entry.increment(error)) {
+    for (fs::directory_iterator entry(capture_folder(), error); entry != fs::directory_iterator();
+         entry.increment(error)) {
         if (entry->path().extension() == ".visor") add(captures_, entry->path());
     }
     std::ranges::sort(captures_, std::greater(), &ListedFile::written);
@@ -191,7 +196,8 @@ StartPage::Request StartPage::show(const Rect& area, const std::vector<std::stri
     if (appears) ImGui::SetNextWindowFocus();
     begin_page("start", area, 820);
     put_large("Visor", 34, colors::accent);
-    put_wrapped_text("Join a running game, or open a capture. You can also drop its file on this window.", colors::dim_text);
+    put_wrapped_text("Join a running game, or open a capture. You can also drop its file on this window.",
+                     colors::dim_text);
     ImGui::Dummy({0, px(8)});
     if (appears) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(std::max(px(100), ImGui::GetContentRegionAvail().x - px(200)));
@@ -205,7 +211,8 @@ StartPage::Request StartPage::show(const Rect& area, const std::vector<std::stri
 
     put_section_title("Running games");
     for (const ListeningGame& game : games_) {
-        const std::string facts = fmt::format("{}process {}", game.needs_token ? "needs a token    " : "", game.process_id);
+        const std::string facts =
+            fmt::format("{}process {}", game.needs_token ? "needs a token    " : "", game.process_id);
         if (put_listed(game.address, shown(game.program), shown(game.address), facts)) request.source = game.address;
     }
     if (games_.empty()) {

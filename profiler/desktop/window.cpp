@@ -1,12 +1,14 @@
 #include "profiler/desktop/window.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include <SDL3/SDL.h>
 #include <SDL3/SDL_vulkan.h>
 #include <backends/imgui_impl_sdl3.h>
 #include <imgui_internal.h>
 
+#include "client/text.hpp"
 #include "overlay/views/theme.hpp"
 
 namespace visor {
@@ -26,6 +28,8 @@ void start_sdl() {
     SDL_SetAppMetadata("Visor", nullptr, "visor");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    // SDL would rather use XWayland, which blurs a scaled window, than a compositor that cannot pace its frames.
+    if (!text_of(SDL_getenv("WAYLAND_DISPLAY")).empty()) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "wayland,x11");
     if (!SDL_Init(SDL_INIT_VIDEO)) quit_sdl_with("the desktop profiler needs an X11 or Wayland display");
     if (!SDL_Vulkan_LoadLibrary(nullptr)) quit_sdl_with("the desktop profiler needs a Vulkan driver");
 }
@@ -158,16 +162,20 @@ void Window::begin_frame(float zoom) {
     ImGui::NewFrame();
 }
 
-std::shared_ptr<const DialogAnswer> Window::ask_for_file(bool to_save, const std::string& suggestion) {
-    static constexpr SDL_DialogFileFilter filters[] = {{"Visor captures", "visor"}, {"All files", "*"}};
+std::shared_ptr<const DialogAnswer> Window::ask_for_file(const std::string& title, bool to_save,
+                                                         const std::filesystem::path& folder) {
+    static SDL_DialogFileFilter filters[] = {{"Visor captures", "visor"}, {"All files", "*"}};
+    const SDL_PropertiesID properties = SDL_CreateProperties();
+    SDL_SetPointerProperty(properties, SDL_PROP_FILE_DIALOG_WINDOW_POINTER, window_);
+    SDL_SetPointerProperty(properties, SDL_PROP_FILE_DIALOG_FILTERS_POINTER, filters);
+    SDL_SetNumberProperty(properties, SDL_PROP_FILE_DIALOG_NFILTERS_NUMBER, std::size(filters));
+    SDL_SetStringProperty(properties, SDL_PROP_FILE_DIALOG_TITLE_STRING, title.c_str());
+    // SDL hands the portal this as a folder, so it cannot suggest a name. The slash tells zenity the same.
+    SDL_SetStringProperty(properties, SDL_PROP_FILE_DIALOG_LOCATION_STRING, (folder / "").c_str());
     const auto answer = std::make_shared<DialogAnswer>();
-    auto* owner = new std::shared_ptr<DialogAnswer>(answer);
-    const char* place = suggestion.empty() ? nullptr : suggestion.c_str();
-    if (to_save) {
-        SDL_ShowSaveFileDialog(take_dialog_answer, owner, window_, filters, 2, place);
-    } else {
-        SDL_ShowOpenFileDialog(take_dialog_answer, owner, window_, filters, 2, place, false);
-    }
+    SDL_ShowFileDialogWithProperties(to_save ? SDL_FILEDIALOG_SAVEFILE : SDL_FILEDIALOG_OPENFILE, take_dialog_answer,
+                                     new std::shared_ptr<DialogAnswer>(answer), properties);
+    SDL_DestroyProperties(properties);
     return answer;
 }
 

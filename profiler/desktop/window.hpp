@@ -47,7 +47,8 @@ public:
     void begin_frame(float zoom);
 
     // The portal's answer comes by D-Bus, which does not end a wait(): keep those short meanwhile.
-    std::shared_ptr<const DialogAnswer> ask_for_file(bool to_save, const std::string& suggestion);
+    std::shared_ptr<const DialogAnswer> ask_for_file(const std::string& title, bool to_save,
+                                                     const std::filesystem::path& folder);
 
 private:
     SDL_Window* window_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <imgui_internal.h>
 
+#include "client/clock.hpp"
 #include "client/log.hpp"
 #include "overlay/views/help.hpp"
 #include "worker/wording/format.hpp"
@@ -18,7 +19,8 @@ float share_done(std::uint64_t done, std::uint64_t total) {
 }
 
 bool is_control_with(std::initializer_list<ImGuiKey> keys) {
-    return ImGui::GetIO().KeyCtrl && std::ranges::any_of(keys, [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); });
+    return ImGui::GetIO().KeyCtrl &&
+           std::ranges::any_of(keys, [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); });
 }
 
 }  // namespace
@@ -54,27 +56,33 @@ void Workbench::report(const std::string& text, std::vector<Choice> remedies) {
 void Workbench::follow_shortcuts() {
     float& zoom = preferences_.zoom;
     if (is_control_with({ImGuiKey_Equal, ImGuiKey_KeypadAdd})) zoom = std::min(zoom + 0.2F, Preferences::most_zoom);
-    if (is_control_with({ImGuiKey_Minus, ImGuiKey_KeypadSubtract})) zoom = std::max(zoom - 0.2F, Preferences::least_zoom);
+    if (is_control_with({ImGuiKey_Minus, ImGuiKey_KeypadSubtract}))
+        zoom = std::max(zoom - 0.2F, Preferences::least_zoom);
     if (is_control_with({ImGuiKey_0, ImGuiKey_Keypad0})) zoom = 1;
     if (is_control_with({ImGuiKey_Q})) quit();
     if (question_) return;
     if (is_control_with({ImGuiKey_O})) browse();
+    if (is_control_with({ImGuiKey_R})) reopen();
     if (is_control_with({ImGuiKey_W})) close();
     if (is_control_with({ImGuiKey_S}) && ImGui::GetIO().KeyShift) save_as();
 }
 
 void Workbench::put_game_strips(Rect& area) {
     const RemoteStatus& status = document_->status;
-    const Choice reconnect{"Reconnect", [this] { join(document_->connection.address, document_->connection.token); }};
+    const Choice reconnect{"Reconnect", [this] { reopen(); }};
     const Choice keep{"Save as…", [this] { save_as(); }};
     if (status.phase == RemoteStatus::Phase::ended) {
-        put_strip(area, "The game has ended its recording. Its history is here until you close it.", colors::accent, {keep, reconnect});
+        put_strip(area, "The game has ended its recording. Its history is here until you close it.", colors::accent,
+                  {keep, reconnect});
     } else if (!document_->game_runs()) {
-        put_strip(area, "The game is lost: " + shown(status.problem, 300) + ". What it sent is here until you close it.",
+        put_strip(area,
+                  "The game is lost: " + shown(status.problem, 300) + ". What it sent is here until you close it.",
                   colors::problem, {keep, reconnect});
     }
     if (status.missed_events == 0) return;
-    put_strip(area, "This viewer fell behind the game and missed " + format_count(status.missed_events, "event") + ". They are drawn as gaps.",
+    put_strip(area,
+              "This viewer fell behind the game and missed " + format_count(status.missed_events, "event") +
+                  ". They are drawn as gaps.",
               colors::problem, {});
 }
 
@@ -91,18 +99,19 @@ void Workbench::put_strips(Rect& area) {
     if (joining_.game) {
         const RemoteStatus status = joining_.game->status();
         const bool connects = status.phase == RemoteStatus::Phase::connecting;
-        put_strip(area, (connects ? "Connecting to " : "Catching up with ") + shown(joining_.address.text()), colors::accent,
-                  {{"Cancel", [this] { joining_ = {}; }}}, share_done(status.received_bytes, status.history_bytes));
+        put_strip(area, (connects ? "Connecting to " : "Catching up with ") + shown(joining_.address.text()),
+                  colors::accent, {{"Cancel", [this] { joining_ = {}; }}},
+                  share_done(status.received_bytes, status.history_bytes));
     }
     if (dialog_) {
         put_strip(area, dialog_->title + ": choose a file in the dialog.", colors::accent,
                   {{"Type a path instead", [this] { ask_for_typed_path(*std::exchange(dialog_, std::nullopt)); }}});
     }
     if (!document_ || question_) return;
-    if (document_->connection.game) put_game_strips(area);
+    if (document_->remote.game) put_game_strips(area);
     if (document_->phase() == "truncated") {
-        put_strip(area, "This file ends before its recording did: the game died, or is still writing it.", colors::problem,
-                  {{"Reopen", [this] { open_file(document_->file->path()); }}});
+        put_strip(area, "This file ends before its recording did: the game died, or is still writing it.",
+                  colors::problem, {{"Reopen", [this] { reopen(); }}});
     }
     if (preferences_.shows_hints && !document_->is_spoilt()) {
         put_strip(area, first_hints, colors::accent, {{"Got it", [this] { preferences_.shows_hints = false; }}});
@@ -114,7 +123,9 @@ void Workbench::put_heading() {
     put_text(document_->name(), colors::accent);
     if (const std::string_view phase = document_->phase(); !phase.empty()) {
         ImGui::SameLine();
-        put_text(phase, phase == "live" ? colors::plot : phase == "held" || phase == "ended" ? colors::warning : colors::problem);
+        put_text(phase, phase == "live"                       ? colors::plot
+                        : phase == "held" || phase == "ended" ? colors::warning
+                                                              : colors::problem);
     }
     if (toolbar_button("Close", "Go to the start page (Ctrl+W)")) wants_to_close_ = true;
     if (toolbar_button("Open…", "Open a capture (Ctrl+O)")) browse();
@@ -130,7 +141,8 @@ void Workbench::show_start_page(const Rect& area) {
 
 void Workbench::show_help_page(const Rect& area) {
     begin_page("help", area, 1200);
-    if (ImGui::Button("Back") || ImGui::IsKeyPressed(ImGuiKey_Escape, false) || ImGui::IsKeyPressed(ImGuiKey_F1, false)) {
+    if (ImGui::Button("Back") || ImGui::IsKeyPressed(ImGuiKey_Escape, false) ||
+        ImGui::IsKeyPressed(ImGuiKey_F1, false)) {
         shows_help_ = false;
     }
     show_help({.on_desktop = true});
@@ -147,9 +159,10 @@ void Workbench::show_question(const Rect& area) {
 void Workbench::show_document(const Rect& area) {
     if (document_->is_spoilt()) {
         Rect rest = area;
-        return put_strip(rest, "Another program has written into " + document_->name() + ", so its numbers can no longer be trusted.",
-                         colors::problem,
-                         {{"Reopen", [this] { open_file(document_->file->path()); }}, {"Close", [this] { close(); }}});
+        return put_strip(
+            rest,
+            "Another program has written into " + document_->name() + ", so its numbers can no longer be trusted.",
+            colors::problem, {{"Reopen", [this] { reopen(); }}, {"Close", [this] { close(); }}});
     }
     Workspace& workspace = document_->workspace;
     if (document_->baseline && document_->baseline->has_changed()) {

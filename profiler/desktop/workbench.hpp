@@ -72,8 +72,9 @@ private:
     // These are in workbench_files.cpp.
     void open(const std::string& source);
     void join(const Address& address, const std::string& token);
+    void reopen();
     void follow_joining();
-    void adopt(const std::shared_ptr<CaptureFile>& file, const Connection& connection);
+    void adopt(const std::shared_ptr<CaptureFile>& file, const JoinedGame& remote);
     void leave_document(const Action& then);
     void close();
     void store_notes();
@@ -84,6 +85,7 @@ private:
     void ask_for_file(FileRequest request);
     void ask_for_typed_path(const FileRequest& request);
     void follow_dialog();
+    void use_path(const FileRequest& request, std::filesystem::path path, bool is_from_dialog);
     void start_task(Task::Kind kind, std::string title, std::string failure, std::function<Action(Progress&)> work);
     void cancel_tasks(Task::Kind kind);
     void follow_tasks();
@@ -95,7 +97,7 @@ private:
     NoticeBanner notice_;
     StartPage start_page_;
     std::unique_ptr<Document> document_;
-    Connection joining_;
+    JoinedGame joining_;
     std::list<Task> tasks_;
     Action after_saves_;  // what the user asked for while one was under way
     std::optional<FileRequest> dialog_;

@@ -4,6 +4,7 @@
 
 #include <fmt/chrono.h>
 
+#include "client/log.hpp"
 #include "client/text.hpp"
 #include "profiler/desktop/workbench.hpp"
 #include "worker/blocks/records.hpp"
@@ -39,7 +40,8 @@ std::string last_folder(const Preferences& preferences) {
 
 // The program's name comes from the game, so it must not choose the folder.
 std::string plain_stem(std::string name) {
-    std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '-'; }, '_');
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '-'; }, '_');
     return name.substr(0, 60);
 }
 
@@ -53,7 +55,8 @@ SnapshotPtr with_notes(const Snapshot& whole, const std::optional<SaveRequest>& 
 
 }  // namespace
 
-void Workbench::start_task(Task::Kind kind, std::string title, std::string failure, std::function<Action(Progress&)> work) {
+void Workbench::start_task(Task::Kind kind, std::string title, std::string failure,
+                           std::function<Action(Progress&)> work) {
     problem_ = {};
     Task& task = tasks_.emplace_back();
     task.kind = kind;
@@ -74,8 +77,11 @@ void Workbench::cancel_tasks(Task::Kind kind) {
 }
 
 void Workbench::follow_tasks() {
-    const auto is_done = [](const Task& task) { return task.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready; };
-    for (auto task = std::ranges::find_if(tasks_, is_done); task != tasks_.end(); task = std::ranges::find_if(tasks_, is_done)) {
+    const auto is_done = [](const Task& task) {
+        return task.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    };
+    for (auto task = std::ranges::find_if(tasks_, is_done); task != tasks_.end();
+         task = std::ranges::find_if(tasks_, is_done)) {
         const bool saves = task->kind == Task::Kind::save;
         Action finish;
         try {
@@ -116,7 +122,27 @@ void Workbench::join(const Address& address, const std::string& token) {
         *has_news = true;
         wake();
     };
-    joining_ = {address, token, has_news, std::make_shared<RemoteGame>(address, std::move(options))};
+    const std::vector<ListeningGame> games = listening_games();
+    const auto listed = std::ranges::find(games, address.text(), &ListeningGame::address);
+    joining_ = {address, token, listed == games.end() ? "" : listed->program, has_news,
+                std::make_shared<RemoteGame>(address, std::move(options))};
+}
+
+void Workbench::reopen() {
+    if (!document_) return;
+    if (document_->file) return open_file(document_->file->path());
+    if (document_->game_runs()) return;
+    const JoinedGame& lost = document_->remote;
+    if (lost.listed_as.empty()) return join(lost.address, lost.token);
+    // A game that takes any free port has another after a restart.
+    std::optional<Address> address;
+    for (const ListeningGame& game : listening_games()) {
+        if (game.program == lost.listed_as && (!address || game.address == lost.address.text())) {
+            address = parse_address(game.address);
+        }
+    }
+    if (address) return join(*address, lost.token);
+    report(shown(lost.listed_as) + " is not listening. Start it again with VISOR_LISTEN set.");
 }
 
 void Workbench::follow_joining() {
@@ -124,12 +150,13 @@ void Workbench::follow_joining() {
     if (!joining_.game) return;
     const RemoteStatus status = joining_.game->status();
     if (status.phase == Phase::connecting || status.phase == Phase::catching_up) return;
-    const Connection joined = std::exchange(joining_, {});
+    const JoinedGame joined = std::exchange(joining_, {});
     const Address address = joined.address;
     if (status.phase == Phase::failed) {
         report("Cannot join " + address.text() + ": " + status.problem,
                {{"Try again", [this, address, token = joined.token] { join(address, token); }}});
     } else if (status.phase == Phase::wrong_token) {
+        if (!joined.token.empty()) log_line(printable(address.text()) + ": the token is wrong");
         question_ = {joined.token.empty() ? "This game needs a token" : "The token is wrong",
                      "Type the VISOR_TOKEN of the game at " + shown(address.text()) + ". It is not stored.",
                      {{"Join", [this, address] { join(address, std::exchange(typed_, {})); }}},
@@ -139,9 +166,9 @@ void Workbench::follow_joining() {
     }
 }
 
-void Workbench::adopt(const std::shared_ptr<CaptureFile>& file, const Connection& connection) {
-    leave_document([this, file, connection] {
-        document_ = std::make_unique<Document>(file, connection, preferences_.layout, texture_, window_.waker());
+void Workbench::adopt(const std::shared_ptr<CaptureFile>& file, const JoinedGame& remote) {
+    leave_document([this, file, remote] {
+        document_ = std::make_unique<Document>(file, remote, preferences_.layout, texture_, window_.waker());
         if (file) preferences_.add_recent(file->path().lexically_normal());
     });
 }
@@ -169,9 +196,12 @@ void Workbench::leave_document(const Action& then) {
         document_.reset();
         then();
     };
-    if (document_) store_notes();
-    if (!document_ || !document_->has_unsaved_notes()) return leave();
-    question_ = {"Annotations are not saved", "Your changes to the annotations of " + document_->name() + " are in no file."};
+    if (!document_) return leave();
+    document_->finish_edits();
+    store_notes();
+    if (!document_->has_unsaved_notes()) return leave();
+    question_ = {"Annotations are not saved",
+                 "Your changes to the annotations of " + document_->name() + " are in no file."};
     if (!document_->is_spoilt()) question_->choices.push_back({"Save as…", [this, then] { save_as({}, then); }});
     question_->choices.push_back({"Discard them", leave});
 }
@@ -185,19 +215,21 @@ void Workbench::store_notes() {
 }
 
 void Workbench::browse() {
-    ask_for_file({"Open a capture", false, last_folder(preferences_), [this](const fs::path& path) { open_file(path); }});
+    ask_for_file(
+        {"Open a capture", false, last_folder(preferences_), [this](const fs::path& path) { open_file(path); }});
 }
 
 void Workbench::choose_baseline() {
     const auto load = [this](const fs::path& path) {
         cancel_tasks(Task::Kind::baseline);
-        start_task(Task::Kind::baseline, "Opening " + short_name(path), "Cannot open ", [this, path](Progress& progress) {
-            return [this, file = std::make_shared<CaptureFile>(path, &progress)] {
-                document_->baseline = file;
-                document_->workspace.baseline = file->latest();
-                document_->workspace.baseline_name = short_name(file->path());
-            };
-        });
+        start_task(Task::Kind::baseline, "Opening " + short_name(path), "Cannot open ",
+                   [this, path](Progress& progress) {
+                       return [this, file = std::make_shared<CaptureFile>(path, &progress)] {
+                           document_->baseline = file;
+                           document_->workspace.baseline = file->latest();
+                           document_->workspace.baseline_name = short_name(file->path());
+                       };
+                   });
     };
     ask_for_file({"Choose a baseline", false, last_folder(preferences_), load});
 }
@@ -236,7 +268,7 @@ void Workbench::save(const fs::path& path, const std::optional<SaveRequest>& par
 
 void Workbench::ask_for_file(FileRequest request) {
     if (dialog_) return;
-    request.answer = window_.ask_for_file(request.to_save, request.suggestion);
+    request.answer = window_.ask_for_file(request.title, request.to_save, fs::path(request.suggestion).parent_path());
     dialog_ = std::move(request);
 }
 
@@ -244,18 +276,26 @@ void Workbench::follow_dialog() {
     if (!dialog_ || !dialog_->answer->is_in) return;
     const FileRequest request = *std::exchange(dialog_, std::nullopt);
     if (request.answer->failed) return ask_for_typed_path(request);
-    if (!request.answer->path.empty()) request.use(request.answer->path);
+    if (!request.answer->path.empty()) use_path(request, request.answer->path, true);
+}
+
+// A dialog has asked about replacing the path that it gives, and about no other.
+void Workbench::use_path(const FileRequest& request, fs::path path, bool is_from_dialog) {
+    const bool gets_extension = request.to_save && !path.has_extension() && path.has_filename();
+    if (gets_extension) path += ".visor";
+    if (!request.to_save || (is_from_dialog && !gets_extension) || !is_there(path)) return request.use(path);
+    question_ = {"Replace this file?", shown(path.string(), 600), {{"Replace", [=] { request.use(path); }}}};
 }
 
 void Workbench::ask_for_typed_path(const FileRequest& request) {
     const auto use = [this, request] {
-        if (typed_.empty()) return;
-        const fs::path path = fs::absolute(typed_path(typed_)).lexically_normal();
-        if (!request.to_save || !is_there(path)) return request.use(path);
-        question_ = {"Replace this file?", shown(path.string(), 600), {{"Replace", [=] { request.use(path); }}}};
+        if (!typed_.empty()) use_path(request, fs::absolute(typed_path(typed_)).lexically_normal(), false);
     };
-    question_ = {request.title, "Type its path. A file dialog needs xdg-desktop-portal or zenity.",
-                 {{request.to_save ? "Save" : "Open", use}}, Question::Field::plain, request.suggestion};
+    question_ = {request.title,
+                 "Type its path. A file dialog needs xdg-desktop-portal or zenity.",
+                 {{request.to_save ? "Save" : "Open", use}},
+                 Question::Field::plain,
+                 request.suggestion};
 }
 
 }  // namespace visor
