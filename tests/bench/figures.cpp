@@ -140,21 +140,24 @@ void measure_large_file(Figures& figures) {
     for (int round = 0; round < overlay_rounds; ++round) {
         const Run files({PROGRAMS "/overlay_bench", "files", folder.path()});
         figures.add("Timeline over 100 M zones against 1 M, at worst", "x", 2, files["frame_ratio"]);
-        for (const auto& [size, zones] : {std::pair("_100m_ns", "100 M"), std::pair("_1m_ns", "1 M")}) {
-            for (const auto& [key, name] :
-                 {std::pair("frame", "a frame, on the drawing thread"), std::pair("open", "open, up to the first view"),
-                  std::pair("median_wait", "median wait for a new view"),
-                  std::pair("longest_wait", "longest wait for a new view")}) {
-                figures.add(fmt::format("  {}: {}", zones, name), "ms", 0, files[std::string(key) + size] / 1e6);
-            }
+        figures.add("  the costliest frame over 1 M", "ms", 0, files["frame_1m_ns"] / 1e6);
+        figures.add("  the costliest frame over 100 M", "ms", 0, files["frame_100m_ns"] / 1e6);
+
+        const Run browsed({PROGRAMS "/overlay_bench", "browse", folder / "100m.visor"});
+        for (const auto& [key, name] : {std::pair("open_ns", "100 M zones: from opening to the first view"),
+                                        std::pair("zoom_out_ns", "  wait for the whole file in view"),
+                                        std::pair("median_zoom_ns", "  wait after zooming in, median"),
+                                        std::pair("longest_zoom_ns", "  wait after zooming in, longest"),
+                                        std::pair("median_pan_ns", "  wait after panning, median"),
+                                        std::pair("longest_pan_ns", "  wait after panning, longest")}) {
+            figures.add(name, "ms", 0, browsed[key] / 1e6);
         }
-        figures.add("  100 M: wait to zoom from all to 40 us", "ms", 0, files["dive_wait_ns"] / 1e6);
-        for (const auto& [key, name] :
-             {std::pair("zoomed_out_own_bytes", "anonymous memory, zoomed out"),
-              std::pair("own_bytes", "  after zooming in and panning"),
-              std::pair("full_cache_own_bytes", "  with the lane cache full"),
-              std::pair("mapped_bytes", "resident pages of the file"), std::pair("file_bytes", "size of the file")}) {
-            figures.add(fmt::format("  100 M: {}", name), "MB", 0, files[key] / megabyte);
+        for (const auto& [key, name] : {std::pair("zoomed_out_own_bytes", "  anonymous memory, zoomed out"),
+                                        std::pair("zoomed_in_own_bytes", "  after every zoom and pan"),
+                                        std::pair("most_own_bytes", "  at most, with the lane cache full"),
+                                        std::pair("mapped_bytes", "  resident pages of the file"),
+                                        std::pair("file_bytes", "  size of the file")}) {
+            figures.add(name, "MB", 0, browsed[key] / megabyte);
         }
     }
 }

@@ -3,7 +3,8 @@
 //
 //   overlay_bench [PICTURES]                over histories in memory, as in a game
 //   overlay_bench write FOLDER              makes captures of 1 and 100 million zones
-//   overlay_bench files FOLDER [PICTURES]   over those, as in the desktop profiler
+//   overlay_bench files FOLDER [PICTURES]   over those two, mapped, at each zoom
+//   overlay_bench browse FILE               the waits and the memory while zooming and panning in any capture
 #include <cstdlib>
 #include <fstream>
 #include <thread>
@@ -87,91 +88,83 @@ double resident_bytes(const std::string& field) {
     throw std::runtime_error("the kernel does not report " + field);
 }
 
-// The inspector over one file, and how long it has made its user wait.
-class FileSubject : public Subject {
+// The overlay expects a running game, and would wait half a second for a newer snapshot. The desktop profiler does not.
+class MappedCapture final : public SnapshotSource {
 public:
-    FileSubject(Gpu& gpu, const std::filesystem::path& path, OsTime start = read_os_time())
-        : Subject(gpu, std::make_shared<CaptureFile>(path), VISOR_OVERLAY_HIDDEN) {
-        inspect();
-        opening_ = static_cast<double>(raw(read_os_time()) - raw(start));
-    }
+    explicit MappedCapture(const std::filesystem::path& path) : file_(path) {}
 
-    Wait note(Wait wait) {
-        waits_.push_back(wait.wall);
-        return wait;
-    }
-
-    void print(std::string_view name) const {
-        fmt::print(
-            "frame_{0}_ns {1:.0f}\nopen_{0}_ns {2:.0f}\nmedian_wait_{0}_ns {3:.0f}\nlongest_wait_{0}_ns {4:.0f}\n",
-            name, cost(), opening_, median(waits_), std::ranges::max(waits_));
-    }
+    SnapshotPtr latest() override { return std::make_shared<const Snapshot>(*file_.latest()); }
+    SnapshotPtr freeze() override { return file_.freeze(); }
+    std::size_t cache_bytes() const override { return file_.cache_bytes(); }
 
 private:
-    double opening_ = 0;
-    std::vector<double> waits_;
+    CaptureFile file_;
 };
-
-// The median cost of a frame of each, taken in turn.
-std::pair<double, double> frame_costs_of(Subject& small, Subject& large, const std::filesystem::path& picture) {
-    std::vector<double> of_small;
-    std::vector<double> of_large;
-    for (int frame = 1; frame <= frames_per_step; ++frame) {
-        of_small.push_back(small.measure_frame(""));
-        of_large.push_back(large.measure_frame(frame == frames_per_step ? picture : ""));
-    }
-    return {median(of_small), median(of_large)};
-}
 
 void measure_files(const std::filesystem::path& folder, const std::filesystem::path& pictures) {
     // Up to this step the smaller file is shown whole. From there on the two show as much time.
     constexpr int first_shared_step = 4;
-    // Each decodes blocks that no other does: together, over twice what the lane cache holds.
-    constexpr int dives = 40;
-    constexpr double megabyte = 1 << 20;
-
-    use_cores(std::thread::hardware_concurrency());
     Gpu gpu;
-    FileSubject small(gpu, folder / "1m.visor");
-    small.note(small.zoom_out());
-    // The driver has then taken the memory that it needs.
-    small.measure_frame("");
+    Subject small(gpu, std::make_shared<MappedCapture>(folder / "1m.visor"), VISOR_OVERLAY_HIDDEN);
+    Subject large(gpu, std::make_shared<MappedCapture>(folder / "100m.visor"), VISOR_OVERLAY_HIDDEN);
+    small.inspect_all_history();
+    large.inspect_all_history();
+    double worst_ratio = 0;
+    for (int step = 0; step < zoom_steps; ++step) {
+        std::vector<double> of_small;
+        std::vector<double> of_large;
+        for (int frame = 1; frame <= frames_per_step; ++frame) {
+            const bool saves = !pictures.empty() && frame == frames_per_step;
+            of_small.push_back(small.measure_frame(""));
+            of_large.push_back(large.measure_frame(saves ? pictures / fmt::format("file-{:02}.png", step) : ""));
+        }
+        fmt::print("zoom_{:02}_frame_ns {:.0f} against {:.0f}\n", step, median(of_large), median(of_small));
+        worst_ratio = std::max(worst_ratio, median(of_large) / median(of_small));
+        large.zoom_in();
+        if (step >= first_shared_step) small.zoom_in();
+    }
+    fmt::print("frame_1m_ns {:.0f}\nframe_100m_ns {:.0f}\nframe_ratio {:.3f}\n", small.cost(), large.cost(),
+               worst_ratio);
+}
+
+// Nothing is rendered, so that the memory is Visor's and not the software driver's.
+void browse(const std::filesystem::path& path) {
+    // In the larger file each decodes blocks that no other does: together, over twice what the lane cache holds.
+    constexpr int dives = 40;
+    Gpu gpu;
     const auto mapped_bytes = [] { return resident_bytes("RssFile") + resident_bytes("RssShmem"); };
     const double mapped_before = mapped_bytes();
     const auto own_bytes = [before = resident_bytes("RssAnon")] { return resident_bytes("RssAnon") - before; };
 
-    FileSubject large(gpu, folder / "100m.visor");
-    double worst_ratio = 0;
-    double most_own = 0;
-    for (int step = 0; step < zoom_steps; ++step) {
-        const Wait zoom = large.note(step == 0 ? large.zoom_out() : large.zoom_in());
-        if (step == 0) fmt::print("zoomed_out_own_bytes {:.0f}\n", own_bytes());
-        const Wait pan = step == 0 ? Wait() : large.note(large.pan());
-        if (step > first_shared_step) {
-            small.note(small.zoom_in());
-            small.note(small.pan());
-        }
-        const auto [of_small, of_large] =
-            frame_costs_of(small, large, pictures.empty() ? "" : pictures / fmt::format("file-{:02}.png", step));
-        worst_ratio = std::max(worst_ratio, of_large / of_small);
-        most_own = std::max(most_own, own_bytes());
-        fmt::print(
-            "zoom_{:02} frame {:.2f} ms against {:.2f}; zoom {:.0f} ms ({:.0f} of CPU); "
-            "pan {:.0f} ms ({:.0f}); own {:.0f} MB\n",
-            step, of_large / 1e6, of_small / 1e6, zoom.wall / 1e6, zoom.cpu / 1e6, pan.wall / 1e6, pan.cpu / 1e6,
-            own_bytes() / megabyte);
-    }
-    small.print("1m");
-    large.print("100m");
-    fmt::print("frame_ratio {:.3f}\nown_bytes {:.0f}\n", worst_ratio, most_own);
+    const OsTime start = read_os_time();
+    Subject subject(gpu, std::make_shared<MappedCapture>(path), VISOR_OVERLAY_HIDDEN);
+    subject.inspect();
+    fmt::print("open_ns {}\n", raw(read_os_time()) - raw(start));
+    fmt::print("zoom_out_ns {:.0f}\n", subject.zoom_out().wall);
+    fmt::print("zoomed_out_own_bytes {:.0f}\n", own_bytes());
 
-    std::vector<double> dive_waits;
+    std::vector<double> zooms;
+    std::vector<double> pans;
+    double most_own = 0;
+    for (int step = 1; step < zoom_steps; ++step) {
+        const Wait zoom = subject.zoom_in();
+        const Wait pan = subject.pan();
+        zooms.push_back(zoom.wall);
+        pans.push_back(pan.wall);
+        most_own = std::max(most_own, own_bytes());
+        fmt::print("step_{:02} zoom {:.0f} ms ({:.0f} of CPU), pan {:.0f} ms ({:.0f}), own {:.0f} MB\n", step,
+                   zoom.wall / 1e6, zoom.cpu / 1e6, pan.wall / 1e6, pan.cpu / 1e6, own_bytes() / (1 << 20));
+    }
+    fmt::print("median_zoom_ns {:.0f}\nlongest_zoom_ns {:.0f}\n", median(zooms), std::ranges::max(zooms));
+    fmt::print("median_pan_ns {:.0f}\nlongest_pan_ns {:.0f}\n", median(pans), std::ranges::max(pans));
+    fmt::print("zoomed_in_own_bytes {:.0f}\n", most_own);
+
     for (int dive = 0; dive < dives; ++dive) {
-        dive_waits.push_back(large.dive_at(static_cast<float>(300 + 36 * dive)).wall);
+        subject.dive_at(static_cast<float>(300 + 36 * dive));
         most_own = std::max(most_own, own_bytes());
     }
-    fmt::print("dive_wait_ns {:.0f}\nfull_cache_own_bytes {:.0f}\nmapped_bytes {:.0f}\nfile_bytes {}\n",
-               median(dive_waits), most_own, mapped_bytes() - mapped_before, file_size(folder / "100m.visor"));
+    fmt::print("most_own_bytes {:.0f}\nmapped_bytes {:.0f}\nfile_bytes {}\n", most_own, mapped_bytes() - mapped_before,
+               file_size(path));
 }
 
 }  // namespace
@@ -183,6 +176,9 @@ int main(int count, char** arguments) {
     try {
         if (argument(1) == "write") {
             visor::test::write_files(argument(2));
+        } else if (argument(1) == "browse") {
+            visor::use_cores(std::thread::hardware_concurrency());
+            visor::test::browse(argument(2));
         } else if (argument(1) == "files") {
             visor::test::measure_files(argument(2), argument(3));
         } else {

@@ -79,12 +79,12 @@ public:
         return settle();
     }
     // From all of the history straight to the closest zoom, at `x` pixels.
-    Wait dive_at(float x) {
+    void dive_at(float x) {
         zoom_out();
         overlay_.move_mouse(x, mouse.y);
         settle();
         overlay_.turn_wheel(0, notches_per_step * (zoom_steps - 1));
-        return settle();
+        settle();
     }
 
     // Returns its cost. While inspecting, it pans to and fro, with a tooltip up.

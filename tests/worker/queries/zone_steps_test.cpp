@@ -118,7 +118,7 @@ TEST_F(ZoneSteps, TheNearestZoneIsTheDeepestRunningOrTheClosestOutermost) {
     for (int round = 0; round < 200; ++round) {
         const Series track = tracks[random() % tracks.size()];
         const Time time = static_cast<Time>(random() % 42'000) - 1000;
-        const std::uint32_t depth = random() % 3;
+        const auto depth = static_cast<std::uint32_t>(random() % 3);
         const auto remoteness = [&](const ZoneSpot& at) {
             const Time distance = std::max({at.range.start - time, time - at.range.end, Time{0}});
             return std::pair(distance, distance == 0 ? -static_cast<int>(at.depth) : static_cast<int>(at.depth));
