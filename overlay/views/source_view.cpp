@@ -13,7 +13,9 @@ namespace {
 constexpr ImU32 token_colors[] = {colors::text,  rgb(0x8CC4FF), rgb(0xE3B45A),
                                   rgb(0xA4D9C8), rgb(0x8A94A3), rgb(0xB9A0E8)};
 
-void draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Run>& runs) {
+// Returns where it ends, which may be beyond `rect`.
+float draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Run>& runs) {
+    rect.right = rect.left + px(16) * SourceText::max_line_bytes;
     bool is_first = true;
     for (SourceText::Run run : runs) {
         // The font's space is too narrow to show an indent.
@@ -24,6 +26,7 @@ void draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Ru
         }
         canvas.text_left(rect, token_colors[raw(run.token)], run.text);
     }
+    return rect.left;
 }
 
 void put_line_tip(const Snapshot& snapshot, const SourceLine& line) {
@@ -140,13 +143,15 @@ void SourceView::show_text(const SourceText& text, Inspection& inspection) {
     const float room = ImGui::GetContentRegionAvail().y;
     // Line numbers count from 1.
     const float site_top = (static_cast<float>(site.line) - 1) * height;
-    if (std::exchange(scrolls_to_site_, false))
+    if (std::exchange(scrolls_to_site_, false)) {
         ImGui::SetNextWindowScroll({0, std::max(0.0F, site_top - std::floor(room / 3 / height) * height)});
-    ImGui::SetNextWindowContentSize({0, static_cast<float>(text.lines()) * height});
-    if (ImGui::BeginChild("text")) {
+        widest_line_ = 1;
+    }
+    ImGui::SetNextWindowContentSize({widest_line_, static_cast<float>(text.lines()) * height});
+    if (ImGui::BeginChild("text", {}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
         const Canvas canvas(*ImGui::GetWindowDrawList());
         const ImVec2 corner = ImGui::GetCursorScreenPos();
-        const float width = ImGui::GetContentRegionAvail().x;
+        const float width = ImGui::GetScrollX() + ImGui::GetWindowWidth();
         const float numbers = canvas.width_of(std::string(std::to_string(text.lines()).size(), '0')) + px(14);
         const auto first = static_cast<std::size_t>(ImGui::GetScrollY() / height);
         const std::size_t end =
@@ -178,7 +183,7 @@ void SourceView::show_text(const SourceText& text, Inspection& inspection) {
             Rect digits = rect.cut_left(numbers).inset(px(2), 0);
             digits.right -= px(8);
             canvas.text_right(digits, number == site.line ? colors::accent : colors::dim_text, std::to_string(number));
-            draw_code(canvas, rect, text.line(index));
+            widest_line_ = std::max(widest_line_, draw_code(canvas, rect, text.line(index)) - corner.x + px(4));
         }
     }
     ImGui::EndChild();

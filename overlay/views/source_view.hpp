@@ -54,6 +54,7 @@ private:
     std::optional<ZonePlace> last_zone_;
     SiteId last_highlighted_ = SiteId::none;
     bool scrolls_to_site_ = false;
+    float widest_line_ = 1;    // of those drawn since it went to the site, in pixels
     int shown_in_frame_ = -2;  // by ImGui's count
     std::uint64_t openings_ = 0;
     std::array<char, 1024> folder_{};

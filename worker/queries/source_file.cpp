@@ -108,6 +108,16 @@ SourceFile read_source(std::string_view recorded, std::span<const std::string> f
             if (!path.empty()) return read_candidate(path);
         }
     }
+    if (!best.path.empty()) return best;
+
+    // A compiler that runs in the build folder records "../src/a.cpp", and the user is likelier to be in the root.
+    const std::filesystem::path here = recorded.starts_with("../") ? entry_below({}, parts, false) : "";
+    if (!here.empty()) return read_recorded(here);
+    for (const std::string& folder : folders) {
+        std::error_code error;
+        if (!is_directory(with_home(folder), error))
+            return {{}, "was not found, and there is no folder " + shown(folder)};
+    }
     return best;
 }
 

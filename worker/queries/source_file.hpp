@@ -19,7 +19,8 @@ struct SourceFile {
     std::int64_t modified_unix_seconds = 0;
 };
 
-// From the recorded path, or else from the longest end of that path which exists under one of the folders.
+// From the recorded path, or else from the longest end of that path which exists under one of the folders,
+// or else from the current folder with a leading "../" left out.
 // A Windows path is matched in any case of letters. `recorded` may be forged: only regular text files are read,
 // and outside the folders only those that are named like source code.
 SourceFile read_source(std::string_view recorded, std::span<const std::string> folders,

@@ -76,6 +76,18 @@ TEST_F(SourceOnASmallScreen, AFileThatIsNotAtItsPathIsFoundUnderAFolderThatTheUs
     EXPECT_THAT(screen.text(), HasSubstr("This file is newer than the recording"));
 }
 
+TEST_F(SourceOnASmallScreen, ALongLineScrollsSideways) {
+    write_file(path, std::string(200, 'x') + " /*end*/");
+    record(path);
+    screen.click("solve");
+    chord(ImGuiKey_LeftCtrl, ImGuiKey_U);
+    EXPECT_THAT(screen.text(), Not(HasSubstr("/*end*/")));
+    screen.move({300, 650});
+    screen.overlay.turn_wheel(100, 0);
+    screen.settle();
+    EXPECT_THAT(screen.text(), HasSubstr("/*end*/"));
+}
+
 TEST_F(Source, TheFileIsReadWhenTheViewOpensAndNotBefore) {
     record(path);
     screen.click("solve");

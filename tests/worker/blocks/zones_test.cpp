@@ -28,7 +28,7 @@ std::ostream& operator<<(std::ostream& out, const Shape& shape) {
     return out << shape.name;
 }
 
-class RandomZones : public testing::TestWithParam<Shape> {
+class RandomTrack : public testing::TestWithParam<Shape> {
 protected:
     void SetUp() override {
         const Shape& shape = GetParam();
@@ -121,7 +121,7 @@ protected:
     SnapshotPtr snapshot;
 };
 
-TEST_P(RandomZones, ComeBackExactly) {
+TEST_P(RandomTrack, ComeBackExactly) {
     EXPECT_EQ(zones_in(*snapshot, writer.track(), always), zones);
     for (int attempt = 0; attempt < 10; ++attempt) {
         const TimeRange range = random_range();
@@ -132,7 +132,7 @@ TEST_P(RandomZones, ComeBackExactly) {
     EXPECT_EQ(zones_in(*rig.finish(), writer.track(), always), zones);
 }
 
-TEST_P(RandomZones, HaveTheStatisticsOfThePlainList) {
+TEST_P(RandomTrack, HaveTheStatisticsOfThePlainList) {
     for (int attempt = 0; attempt < 8; ++attempt) {
         const TimeRange range = attempt == 0 ? always : random_range();
         std::map<SiteId, Summary> expected;
@@ -183,7 +183,7 @@ void check_lane(const Lane& strips, const std::vector<const Zone*>& zones, TimeR
     ASSERT_LE(std::ssize(strips), 4 * (range.length() / resolution + 3));
 }
 
-TEST_P(RandomZones, AreAllInTheLanesAtAnyZoom) {
+TEST_P(RandomTrack, AreAllInTheLanesAtAnyZoom) {
     std::vector<std::vector<const Zone*>> by_depth(GetParam().depth);
     for (const Zone& zone : zones) {
         by_depth[zone.depth].push_back(&zone);
@@ -207,7 +207,7 @@ TEST_P(RandomZones, AreAllInTheLanesAtAnyZoom) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Shapes, RandomZones,
+INSTANTIATE_TEST_SUITE_P(Shapes, RandomTrack,
                          testing::Values(Shape{"full blocks", 150'000, 12, 6, 1'000'000, 5000},
                                          Shape{"many sites", 80'000, 20'000, 10, 1'000'000, 1000},
                                          Shape{"deep", 20'000, 300, 200, 2000, 20},

@@ -50,6 +50,11 @@ TEST(SourceLines, AreColouredAcrossLines) {
 
 class SourceFiles : public testing::Test {
 protected:
+    SourceFiles() {
+        create_directory(folder.path() / "one");
+        create_directory(folder.path() / "two");
+    }
+
     std::string put(const std::string& name, const std::string& bytes) const {
         const std::filesystem::path path = folder / name;
         create_directories(path.parent_path());
@@ -75,6 +80,23 @@ TEST_F(SourceFiles, TheRecordedPathComesFirstAndThenTheLongestEndOfIt) {
     EXPECT_EQ(read("/no/such/World.cpp"), "was not found");
     EXPECT_EQ(read(R"(C:\Game\SRC\Physics\World.cpp)"), "longest");
     EXPECT_EQ(read("c:world.cpp"), "shortest");
+}
+
+TEST_F(SourceFiles, APathFromTheBuildFolderIsFoundFromTheRoot) {
+    put("root/src/world.cpp", "here");
+    put("root/key", "secret");
+    const std::filesystem::path before = std::filesystem::current_path();
+    current_path(folder.path() / "root");
+    EXPECT_EQ(read("../../src/world.cpp"), "here");
+    EXPECT_EQ(read("../lib/src/world.cpp"), "was not found");
+    EXPECT_THAT(read("../key"), testing::StartsWith("is not named like a source file"));
+    current_path(before);
+}
+
+TEST_F(SourceFiles, AMistypedFolderIsNamed) {
+    remove(folder.path() / "two");
+    EXPECT_THAT(read("/no/such.cpp"),
+                testing::AllOf(testing::HasSubstr("there is no folder"), testing::EndsWith("/two")));
 }
 
 TEST_F(SourceFiles, APathCannotLeadOutOfAFolder) {
