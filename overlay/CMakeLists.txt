@@ -20,6 +20,7 @@ visor_own_code(visor_overlay)
 target_link_libraries(visor_overlay PUBLIC visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
     "${font_source}"
+    new_frame.cpp
     overlay.cpp
     views/activity_details.cpp
     views/activity_rows.cpp

@@ -5,6 +5,7 @@
 
 #include <imgui_internal.h>
 
+#include "overlay/new_frame.hpp"
 #include "overlay/views/hud.hpp"
 #include "overlay/views/inspector.hpp"
 #include "overlay/views/live_timeline.hpp"
@@ -108,7 +109,7 @@ void Overlay::State::begin_frame(const Display& display, OsTime now) {
     const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
     io.DeltaTime = std::clamp(static_cast<float>(elapsed) / 1e9F, 1e-6F, 1.0F);
     io.MouseDrawCursor = inspector && draws_cursor;
-    ImGui::NewFrame();
+    new_imgui_frame();
 }
 
 void Overlay::State::show_views(OsTime now) {

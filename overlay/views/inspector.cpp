@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cmath>
 
+#include <imgui_internal.h>
+
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/format.hpp"
@@ -31,9 +33,16 @@ void toggle(FramePick& pick) {
     pick = pick == FramePick::worst ? FramePick::latest : FramePick::worst;
 }
 
+// Not the S of a Ctrl+S whose Ctrl was let go first.
+bool is_held(ImGuiKey key) {
+    constexpr double rounding = 1e-3;
+    const double since_modifiers = ImGui::GetTime() - ImGui::GetCurrentContext()->LastKeyModsChangeTime;
+    return ImGui::IsKeyDown(key) && ImGui::GetKeyData(key)->DownDuration <= since_modifiers + rounding;
+}
+
 // -1, 0 or 1.
 int held_axis(ImGuiKey negative, ImGuiKey positive) {
-    return int{ImGui::IsKeyDown(positive)} - int{ImGui::IsKeyDown(negative)};
+    return int{is_held(positive)} - int{is_held(negative)};
 }
 
 int pressed_axis(ImGuiKey negative, ImGuiKey positive) {

@@ -54,6 +54,7 @@ public:
     RemoteStatus status;
     Workspace workspace;
     std::shared_ptr<CaptureFile> baseline;
+    std::set<std::string> dismissed;  // remarks about it that the user has read
 
 private:
     std::shared_ptr<CaptureFile> shown_file_;

@@ -22,11 +22,13 @@ std::vector<Item> listed(const auto& list, auto... owners) {
 
 VkInstance make_instance() {
     volkInitializeCustom(reinterpret_cast<PFN_vkGetInstanceProcAddr>(SDL_Vulkan_GetVkGetInstanceProcAddr()));
-    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Visor"};
+    const VkApplicationInfo application{
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Visor", .apiVersion = VK_API_VERSION_1_0};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     info.ppEnabledExtensionNames = SDL_Vulkan_GetInstanceExtensions(&info.enabledExtensionCount);
     VkInstance instance = VK_NULL_HANDLE;
-    require_success(vkCreateInstance(&info, nullptr, &instance), "the desktop profiler needs a Vulkan driver: vkCreateInstance");
+    require_success(vkCreateInstance(&info, nullptr, &instance),
+                    "the desktop profiler needs a Vulkan driver: vkCreateInstance");
     volkLoadInstance(instance);
     return instance;
 }
@@ -77,7 +79,8 @@ Presenter::Presenter(SDL_Window* window) {
     open_device(window);
     format_ = choose_format(gpu_, roots_.surface);
     make_pass();
-    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family_};
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .queueFamilyIndex = family_};
     pool_ = {roots_.device, vkCreateCommandPool, vkDestroyCommandPool, pool, "vkCreateCommandPool"};
     const VkCommandBufferAllocateInfo commands{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_.get(), .commandBufferCount = 1};
@@ -232,13 +235,16 @@ void Presenter::record(const Image& image, const ImDrawData& data) {
 }
 
 bool Presenter::present(const ImDrawData& data) {
-    const VkExtent2D size{static_cast<std::uint32_t>(data.DisplaySize.x), static_cast<std::uint32_t>(data.DisplaySize.y)};
-    if ((is_outdated_ || size.width != extent_.width || size.height != extent_.height) && !make_swapchain(size)) return false;
+    const VkExtent2D size{static_cast<std::uint32_t>(data.DisplaySize.x),
+                          static_cast<std::uint32_t>(data.DisplaySize.y)};
+    if ((is_outdated_ || size.width != extent_.width || size.height != extent_.height) && !make_swapchain(size))
+        return false;
     require_success(vkWaitForFences(roots_.device, 1, &finished_.get(), VK_TRUE, UINT64_MAX), "vkWaitForFences");
 
     constexpr std::uint64_t longest_wait_ns = 100'000'000;
     std::uint32_t index = 0;
-    VkResult result = vkAcquireNextImageKHR(roots_.device, swapchain_.get(), longest_wait_ns, acquired_.get(), VK_NULL_HANDLE, &index);
+    VkResult result = vkAcquireNextImageKHR(roots_.device, swapchain_.get(), longest_wait_ns, acquired_.get(),
+                                            VK_NULL_HANDLE, &index);
     is_outdated_ = result == VK_ERROR_OUT_OF_DATE_KHR;
     if (is_outdated_ || result == VK_TIMEOUT || result == VK_NOT_READY) return false;
     if (result != VK_SUBOPTIMAL_KHR) require_success(result, "vkAcquireNextImageKHR");

@@ -9,6 +9,7 @@
 #include <imgui_internal.h>
 
 #include "client/text.hpp"
+#include "overlay/new_frame.hpp"
 #include "overlay/views/theme.hpp"
 
 namespace visor {
@@ -159,7 +160,7 @@ void Window::begin_frame(float zoom) {
     SDL_GetWindowSizeInPixels(window_, &width, &height);
     ImGui::GetIO().DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
     ImGui::GetIO().DisplayFramebufferScale = {1, 1};
-    ImGui::NewFrame();
+    new_imgui_frame();
 }
 
 std::shared_ptr<const DialogAnswer> Window::ask_for_file(const std::string& title, bool to_save,

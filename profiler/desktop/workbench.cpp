@@ -10,9 +10,10 @@
 namespace visor {
 namespace {
 
-constexpr std::string_view first_hints =
-    "The wheel zooms, a drag pans, and a right drag selects a range for the tables. N and P go from hitch to hitch, "
-    "and say why each was slow. F1 lists every key.";
+std::string first_hints(bool game_runs) {
+    return std::string("P and N go from hitch to hitch. The wheel zooms, a drag pans, a right drag selects a range. ") +
+           (game_runs ? "Space holds or follows the game. " : "") + "F1 lists every key.";
+}
 
 float share_done(std::uint64_t done, std::uint64_t total) {
     return total == 0 ? -1 : std::min(static_cast<float>(done) / static_cast<float>(total), 1.0F);
@@ -67,23 +68,33 @@ void Workbench::follow_shortcuts() {
     if (is_control_with({ImGuiKey_S}) && ImGui::GetIO().KeyShift) save_as();
 }
 
-void Workbench::put_game_strips(Rect& area) {
+void Workbench::put_document_strips(Rect& area) {
+    const auto put = [&](const std::string& text, ImU32 color, std::vector<Choice> choices) {
+        if (document_->dismissed.contains(text)) return;
+        choices.push_back({"Dismiss", [&] { document_->dismissed.insert(text); }});
+        put_strip(area, text, color, choices);
+    };
     const RemoteStatus& status = document_->status;
-    const Choice reconnect{"Reconnect", [this] { reopen(); }};
-    const Choice keep{"Save as…", [this] { save_as(); }};
-    if (status.phase == RemoteStatus::Phase::ended) {
-        put_strip(area, "The game has ended its recording. Its history is here until you close it.", colors::accent,
-                  {keep, reconnect});
-    } else if (!document_->game_runs()) {
-        put_strip(area,
-                  "The game is lost: " + shown(status.problem, 300) + ". What it sent is here until you close it.",
-                  colors::problem, {keep, reconnect});
+    const std::vector<Choice> after_game{{"Save as…", [this] { save_as(); }}, {"Reconnect", [this] { reopen(); }}};
+    const std::string_view phase = document_->phase();
+    if (phase == "ended") {
+        put("The game has ended its recording. Its history is here until you close it.", colors::accent, after_game);
+    } else if (phase == "lost") {
+        put("The game is lost: " + shown(status.problem, 300) + ". What it sent is here until you close it.",
+            colors::problem, after_game);
+    } else if (phase == "truncated") {
+        put("This file ends before its recording did: the game died, or is still writing it.", colors::problem,
+            {{"Reopen", [this] { reopen(); }}});
     }
-    if (status.missed_events == 0) return;
-    put_strip(area,
-              "This viewer fell behind the game and missed " + format_count(status.missed_events, "event") +
-                  ". They are drawn as gaps.",
-              colors::problem, {});
+    if (status.missed_events > 0) {
+        put("This viewer fell behind the game and missed " + format_count(status.missed_events, "event") +
+                ". They are drawn as gaps.",
+            colors::problem, {});
+    }
+    if (preferences_.shows_hints && !document_->is_spoilt()) {
+        put_strip(area, first_hints(document_->game_runs()), colors::accent,
+                  {{"Got it", [this] { preferences_.shows_hints = false; }}});
+    }
 }
 
 void Workbench::put_strips(Rect& area) {
@@ -107,15 +118,7 @@ void Workbench::put_strips(Rect& area) {
         put_strip(area, dialog_->title + ": choose a file in the dialog.", colors::accent,
                   {{"Type a path instead", [this] { ask_for_typed_path(*std::exchange(dialog_, std::nullopt)); }}});
     }
-    if (!document_ || question_) return;
-    if (document_->remote.game) put_game_strips(area);
-    if (document_->phase() == "truncated") {
-        put_strip(area, "This file ends before its recording did: the game died, or is still writing it.",
-                  colors::problem, {{"Reopen", [this] { reopen(); }}});
-    }
-    if (preferences_.shows_hints && !document_->is_spoilt()) {
-        put_strip(area, first_hints, colors::accent, {{"Got it", [this] { preferences_.shows_hints = false; }}});
-    }
+    if (document_ && !question_) put_document_strips(area);
 }
 
 void Workbench::put_heading() {

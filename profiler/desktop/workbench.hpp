@@ -62,7 +62,7 @@ private:
     void report(const std::string& text, std::vector<Choice> remedies = {});
     void follow_shortcuts();
     void put_strips(Rect& area);
-    void put_game_strips(Rect& area);
+    void put_document_strips(Rect& area);
     void put_heading();
     void show_start_page(const Rect& area);
     void show_document(const Rect& area);

@@ -8,3 +8,5 @@ add_dependencies(profiler_tests paced_game scenarios visor_program)
 target_compile_definitions(profiler_tests PRIVATE
     VISOR_PROGRAM="$<TARGET_FILE:visor_program>" PACED_GAME="$<TARGET_FILE:paced_game>"
     SCENARIOS="$<TARGET_FILE:scenarios>")
+
+add_subdirectory(desktop)

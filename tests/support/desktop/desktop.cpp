@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -51,6 +52,20 @@ std::vector<WindowId> visible_windows(xcb_connection_t* connection, xcb_window_t
 
 xcb_window_t id_of(WindowId window) {
     return static_cast<xcb_window_t>(window);
+}
+
+xcb_atom_t atom_named(xcb_connection_t* connection, const std::string& name) {
+    const auto request = xcb_intern_atom(connection, 0, static_cast<std::uint16_t>(name.size()), name.c_str());
+    const auto reply = owned(xcb_intern_atom_reply(connection, request, nullptr));
+    if (!reply) throw std::runtime_error("the X server is gone");
+    return reply->atom;
+}
+
+template <typename Event>
+void send_event(xcb_connection_t* connection, xcb_window_t window, const Event& event) {
+    std::array<char, 32> bytes{};
+    std::memcpy(bytes.data(), &event, sizeof event);
+    check(connection, xcb_send_event_checked(connection, 0, window, XCB_EVENT_MASK_NO_EVENT, bytes.data()));
 }
 
 std::string number_of(MouseButton button) {
@@ -139,6 +154,16 @@ Area Desktop::area_of(WindowId window) const {
             geometry->height};
 }
 
+std::string Desktop::title_of(WindowId window) const {
+    xcb_connection_t* connection = connection_.get();
+    const auto request =
+        xcb_get_property(connection, 0, id_of(window), atom_named(connection, "_NET_WM_NAME"), XCB_ATOM_ANY, 0, 1024);
+    const auto reply = owned(xcb_get_property_reply(connection, request, nullptr));
+    if (!reply) return {};
+    return {static_cast<const char*>(xcb_get_property_value(reply.get())),
+            static_cast<std::size_t>(xcb_get_property_value_length(reply.get()))};
+}
+
 void Desktop::place(WindowId window, Area area) {
     const std::array<std::int32_t, 4> values{area.x, area.y, area.width, area.height};
     const auto fields = XCB_CONFIG_WINDOW_X | XCB_CONFIG_WINDOW_Y | XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT;
@@ -181,6 +206,38 @@ void Desktop::button_down(MouseButton button) {
 
 void Desktop::button_up(MouseButton button) {
     xdotool({"mouseup", number_of(button)});
+}
+
+void Desktop::drop_file(WindowId window, const std::string& path) {
+    xcb_connection_t* connection = connection_.get();
+    const auto atom = [&](const char* name) { return atom_named(connection, name); };
+    const xcb_window_t source = id_of(open_other_window());
+    check(connection, xcb_set_selection_owner_checked(connection, source, atom("XdndSelection"), XCB_CURRENT_TIME));
+    const auto tell = [&](const char* step, xcb_client_message_data_t data) {
+        send_event(connection, id_of(window),
+                   xcb_client_message_event_t{XCB_CLIENT_MESSAGE, 32, 0, id_of(window), atom(step), data});
+    };
+    constexpr std::uint32_t version = 5;
+    tell("XdndEnter", {.data32 = {source, version << 24, atom("text/uri-list")}});
+    tell("XdndPosition", {.data32 = {source, 0, 100 << 16 | 100, XCB_CURRENT_TIME, atom("XdndActionCopy")}});
+    tell("XdndDrop", {.data32 = {source}});
+
+    xcb_selection_request_event_t asked{};
+    const bool is_asked = wait_until([&] {
+        const auto event = owned(xcb_poll_for_event(connection));
+        if (!event || (event->response_type & 0x7F) != XCB_SELECTION_REQUEST) return false;
+        std::memcpy(&asked, event.get(), sizeof asked);
+        return true;
+    });
+    if (!is_asked) throw std::runtime_error("the window does not take files");
+    const std::string uris = "file://" + path + "\r\n";
+    check(connection,
+          xcb_change_property_checked(connection, XCB_PROP_MODE_REPLACE, asked.requestor, asked.property, asked.target,
+                                      8, static_cast<std::uint32_t>(uris.size()), uris.data()));
+    send_event(connection, asked.requestor,
+               xcb_selection_notify_event_t{XCB_SELECTION_NOTIFY, 0, 0, asked.time, asked.requestor, asked.selection,
+                                            asked.target, asked.property});
+    set_visible(WindowId{source}, false);
 }
 
 Picture Desktop::screenshot() const {

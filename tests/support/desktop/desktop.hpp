@@ -32,11 +32,15 @@ public:
     // Waits until `program` shows a window that no earlier call returned, and gives it the focus.
     // If the program ends first, the exception holds its output.
     WindowId wait_for_window(const Process& program);
+    // For one whose program has ended, since the server gives its id to the next.
+    void forget(WindowId window) { std::erase(known_windows_, window); }
     // A small window of another program, in the bottom right corner, to take the focus away.
     WindowId open_other_window();
     void focus(WindowId window);
     WindowId focused() const;
     Area area_of(WindowId window) const;
+    // Empty if the window is gone.
+    std::string title_of(WindowId window) const;
     void place(WindowId window, Area area);
     void set_visible(WindowId window, bool visible);
 
@@ -51,6 +55,8 @@ public:
     void click(MouseButton button = MouseButton::left);
     void button_down(MouseButton button = MouseButton::left);
     void button_up(MouseButton button = MouseButton::left);
+    // As a file manager does it. The path must need no escapes in a URI.
+    void drop_file(WindowId window, const std::string& path);
 
     // Of the whole screen, without the cursor.
     Picture screenshot() const;
