@@ -209,7 +209,7 @@ void Inspector::save_selection(const Surroundings& around) const {
         range = {range.value_or(known.within(wanted)).start, known.within(wanted).end};
     }
     if (!range) return around.notice.set("Nothing is saved: none of the selection is in the history.", true);
-    around.requests.save_range = {inspection_.snapshot, *range};
+    around.requests.save_range = {snapshot_with_notes(inspection_), *range};
 }
 
 void Inspector::take_answers(const Surroundings& around) {

@@ -3,6 +3,7 @@
 #include "client/text.hpp"
 #include "overlay/views/plain_table.hpp"
 #include "overlay/views/track_drawing.hpp"
+#include "worker/blocks/records.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -193,6 +194,15 @@ void NoteStrip::show_editor(const Rect& ruler, const TimeAxis& axis, Inspection&
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
+}
+
+SnapshotPtr snapshot_with_notes(const Inspection& inspection) {
+    const std::vector<Note>& notes = inspection.workspace.notes;
+    if (notes.empty() && !inspection.snapshot->lists.contains(BlockType::notes)) return inspection.snapshot;
+    // The original is held too, since it is what counts the blocks against the history's budget.
+    const auto both = std::make_shared<std::pair<SnapshotPtr, Snapshot>>(inspection.snapshot, *inspection.snapshot);
+    both->second.lists[BlockType::notes] = encode_list(notes);
+    return {both, &both->second};
 }
 
 void go_to_note(const Note& note, Inspection& inspection) {

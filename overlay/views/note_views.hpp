@@ -30,6 +30,9 @@ private:
     std::array<char, Note::max_text_bytes + 1> typed_{};
 };
 
+// For saving: the frozen snapshot lacks the changes that were made since.
+SnapshotPtr snapshot_with_notes(const Inspection& inspection);
+
 void go_to_note(const Note& note, Inspection& inspection);
 // Fills the current ImGui window.
 void show_note_list(Inspection& inspection);

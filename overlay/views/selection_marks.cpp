@@ -96,7 +96,8 @@ void draw_selected_zone(const Canvas& canvas, const TimeAxis& axis, const Rect& 
         const PlacedRow* thread = find_row(rows, {RowKind::thread, raw(origin.track)});
         const float from = thread ? thread->lane(0).bottom : y;
         canvas.fill({x, std::min(from, y), x + px(1), std::max(from, label_y)}, colors::gpu);
-        canvas.fill({x, y, bar.left, y + px(1)}, colors::gpu);
+        // The first line reaches furthest, and another would strike out its label.
+        if (label_y == y) canvas.fill({x, y, bar.left, y + px(1)}, colors::gpu);
         canvas.list.AddCircleFilled({x, from}, px(4) + 1, colors::dark_text);
         canvas.list.AddCircleFilled({x, from}, px(4), colors::gpu);
 

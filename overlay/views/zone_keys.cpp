@@ -21,7 +21,7 @@ ZonePlace place_of_spot(const ZoneSpot& zone) {
 TimeRange view_with(TimeRange view, TimeRange zone) {
     if (zone.length() > view.length()) return framed(zone);
     if (zone.length() < view.length() / 200) {
-        const Time reach = std::max<Time>(zone.length(), 10) * 8;
+        const Time reach = std::max<Time>(zone.length(), 10) * 30;
         return {zone.start - reach, zone.end + reach};
     }
     if (view.contains(zone)) return view;
@@ -66,8 +66,8 @@ void ZoneKeys::read_keys(Inspection& inspection, const ZoneDetails* selected) {
 
 void ZoneKeys::ask(const Key& key, const Inspection& inspection, std::span<const Row* const> rows) {
     Question question{inspection.snapshot, spot_, spot_ ? key.step : std::nullopt, {}, inspection.place(), ++serial_};
-    // Just inside a frame, so that the zone which ends the one before is not taken.
-    if (!place_) ++question.time;
+    // A little inside a frame, so that the zone in which the one before ended is not taken.
+    if (!place_) question.time += inspection.view.length() / 100;
     if (place_) question.time = std::clamp(place_->time, inspection.view.start, inspection.view.end);
     if (!question.step) {
         std::vector<Series>& tracks = question.tracks;

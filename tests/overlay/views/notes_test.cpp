@@ -1,5 +1,6 @@
 // Writing, finding, changing and deleting annotations.
 #include "tests/overlay/views/activities.hpp"
+#include "worker/queries/records.hpp"
 
 namespace visor::test {
 namespace {
@@ -100,6 +101,15 @@ TEST_F(Annotations, ASlipWhileTypingLosesNothing) {
     screen.inspect();
     write("again");
     EXPECT_EQ(notes.size(), 4U);
+}
+
+TEST_F(Annotations, AreSavedWithTheSelectionAlthoughTheHistoryWasFrozenBeforeThem) {
+    inspect();
+    write("slow");
+    chord(ImGuiKey_LeftCtrl, ImGuiKey_S);
+    const std::optional<SaveRequest> request = screen.overlay.take_requests().save_range;
+    ASSERT_TRUE(request);
+    EXPECT_THAT(list_of<Note>(*request->snapshot), ElementsAre(Note{at(0), at(16), "slow"}));
 }
 
 TEST_F(Annotations, StayWithinTheirLimits) {
