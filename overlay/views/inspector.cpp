@@ -90,8 +90,6 @@ void follow_movement_keys(Inspection& inspection, const TimeAxis& axis, const Re
     if (is_pressed(ImGuiKey_RightArrow, ImGuiKey_GamepadDpadRight, true)) {
         inspection.go_to(io.KeyShift ? To::next_late : To::next);
     }
-    if (ImGui::IsKeyPressed(ImGuiKey_H, false)) inspection.go_to(To::slowest);
-    if (ImGui::IsKeyPressed(ImGuiKey_End, false)) inspection.go_to(To::latest);
     if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) zoom_out(inspection);
 }
 
@@ -136,6 +134,7 @@ Inspector::Inspector(QueryThread& thread, QueryThread& panel_thread, PictureText
       jump_(thread, load_jump),
       pause_check_(thread, load_paused),
       newest_(thread, load_newest),
+      caught_up_(thread, catch_up),
       new_survey_(panel_thread, load_survey),
       inspection_{workspace},
       selected_(thread),
@@ -195,6 +194,12 @@ void Inspector::open(const Frozen& frozen, const Surroundings& around) {
     } else {
         inspection_.look_at(framed(frozen.snapshot->range));
     }
+}
+
+void Inspector::go_to(Goal goal) {
+    if (goal == Goal::slowest_frame) return inspection_.go_to(FrameJump::To::slowest);
+    if (goal == Goal::latest_frame) return inspection_.go_to(FrameJump::To::latest);
+    panel_.run_tabs().step_to_hitch(goal == Goal::hitch_after, inspection_);
 }
 
 void Inspector::save_selection(const Surroundings& around) const {
@@ -265,12 +270,11 @@ void Inspector::show_toolbar(const Surroundings& around) {
                                            "Hold the view still, or follow the game again (Space)")) {
         following_ ? hold() : follow();
     }
-    RunTabs& tabs = panel_.run_tabs();
-    if (toolbar_button("< Hitch", "The hitch before (P)")) tabs.step_to_hitch(false, inspection_);
-    if (toolbar_button("Hitch >", "The hitch after (N)")) tabs.step_to_hitch(true, inspection_);
+    if (toolbar_button("< Hitch", "The hitch before (P)")) seek(Goal::hitch_before);
+    if (toolbar_button("Hitch >", "The hitch after (N)")) seek(Goal::hitch_after);
     if (toolbar_button("Previous", "The frame before (Left)")) inspection_.go_to(FrameJump::To::previous);
     if (toolbar_button("Next", "The frame after (Right)")) inspection_.go_to(FrameJump::To::next);
-    if (toolbar_button("Slowest", "The slowest frame (H)")) inspection_.go_to(FrameJump::To::slowest);
+    if (toolbar_button("Slowest", "The slowest frame (H)")) seek(Goal::slowest_frame);
     if (toolbar_button("Zoom out", "All of the history; again, the whole run (Home)")) zoom_out(inspection_);
     if (on_desktop) {
         const std::string length = describe_retained(inspection_.snapshot->range.length());
@@ -301,8 +305,10 @@ void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, c
         save_selection(around);
     }
     if (io.KeyCtrl || io.KeyAlt) return;
-    if (is_pressed(ImGuiKey_P, ImGuiKey_GamepadL1, true)) panel_.run_tabs().step_to_hitch(false, inspection_);
-    if (is_pressed(ImGuiKey_N, ImGuiKey_GamepadR1, true)) panel_.run_tabs().step_to_hitch(true, inspection_);
+    if (is_pressed(ImGuiKey_P, ImGuiKey_GamepadL1, true)) seek(Goal::hitch_before);
+    if (is_pressed(ImGuiKey_N, ImGuiKey_GamepadR1, true)) seek(Goal::hitch_after);
+    if (ImGui::IsKeyPressed(ImGuiKey_H, false)) seek(Goal::slowest_frame);
+    if (ImGui::IsKeyPressed(ImGuiKey_End, false)) seek(Goal::latest_frame);
     if (around.pick && ImGui::IsKeyPressed(ImGuiKey_L, false)) toggle(*around.pick);
     if (around.game_runs && ImGui::IsKeyPressed(ImGuiKey_Space, false)) following_ ? hold() : follow();
     if (is_pressed(ImGuiKey_F, ImGuiKey_GamepadFaceDown, false)) {

@@ -61,6 +61,7 @@ private:
         Time end = 0;  // of its last frame, if that is recent
         bool paused = false;
     };
+    enum class Goal : std::uint8_t { hitch_before, hitch_after, slowest_frame, latest_frame };
     struct JumpQuestion {
         SnapshotPtr snapshot;
         FrameJump jump;
@@ -72,6 +73,7 @@ private:
     static Survey load_survey(const SnapshotPtr& snapshot, const QueryContext& context);
     static Frozen freeze(const FrameJump& opening, const QueryContext& context);
     static Frozen freeze_newer(const FrameJump& opening, const QueryContext& context);
+    static Frozen catch_up(const std::uint64_t& serial, const QueryContext& context);
     static Newest load_newest(const std::uint64_t& change, const QueryContext& context);
     static std::optional<FrameCost> load_jump(const JumpQuestion& question, const QueryContext& context);
     static bool load_paused(const std::monostate& question, const QueryContext& context);
@@ -79,6 +81,7 @@ private:
     void open(const Frozen& frozen, const Surroundings& around);
     void take_answers(const Surroundings& around);
     void show_game_controls(const Surroundings& around);
+    void go_to(Goal goal);
     void save_selection(const Surroundings& around) const;
     void show_toolbar(const Surroundings& around);
     void show_parts(Rect rect, const Surroundings& around);
@@ -87,6 +90,9 @@ private:
     // These are in inspector_following.cpp.
     void follow();
     void hold();
+    // go_to(), after taking in what a running game has recorded since, if the goal may lie there.
+    void seek(Goal goal);
+    void finish_seeking(const Frozen& newest);
     void renew(const Surroundings& around);
     void renew_panel(OsTime now);
     void hold_if_navigated();
@@ -98,6 +104,7 @@ private:
     Query<JumpQuestion, std::optional<FrameCost>> jump_;
     Query<std::monostate, bool> pause_check_;
     Query<std::uint64_t, Newest> newest_;
+    Query<std::uint64_t, Frozen> caught_up_;
     Query<SnapshotPtr, Survey> new_survey_;
     Survey survey_;
     bool paused_ = false;  // the running recording is
@@ -105,6 +112,7 @@ private:
     bool game_ran_ = false;     // in the frame before
     bool awaits_last_ = false;  // snapshot of a game that has ended
     std::uint64_t changes_ = 0;
+    std::optional<Goal> goal_;  // that waits for caught_up_
     TimeRange followed_view_;
     SnapshotPtr panel_snapshot_;  // the timeline's; an older one while following
     OsTime panel_renewed_{};

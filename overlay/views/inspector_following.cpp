@@ -28,7 +28,35 @@ Inspector::Newest Inspector::load_newest(const std::uint64_t& /*change*/, const 
     return {snapshot, is_recent ? last.back().end : snapshot->range.end, is_paused(*snapshot)};
 }
 
+Inspector::Frozen Inspector::catch_up(const std::uint64_t& /*serial*/, const QueryContext& context) {
+    return freeze({FrameJump::To::latest}, context);
+}
+
+void Inspector::seek(Goal goal) {
+    const std::vector<Hitch>& hitches = survey_.landmarks->hitches;
+    const bool is_past_hitches = hitches.empty() || hitches.back().start <= inspection_.place();
+    const bool is_hitch = goal == Goal::hitch_before || goal == Goal::hitch_after;
+    const bool may_be_newer = following_ || !is_hitch || (goal == Goal::hitch_after && is_past_hitches);
+    if (!game_ran_ || !may_be_newer) return go_to(goal);
+    if (following_) hold();
+    goal_ = goal;
+    caught_up_.ask(++jumps_);
+}
+
+void Inspector::finish_seeking(const Frozen& newest) {
+    const Goal goal = *std::exchange(goal_, std::nullopt);
+    // The slowest frame may be among those that only the held snapshot still has.
+    if (goal != Goal::slowest_frame || newest.snapshot->range.start <= inspection_.snapshot->range.start) {
+        inspection_.snapshot = newest.snapshot;
+        survey_ = newest.survey;
+        panel_.run_tabs().set_landmarks(survey_.landmarks);
+        hold();
+    }
+    go_to(goal);
+}
+
 void Inspector::follow() {
+    goal_.reset();
     following_ = true;
     inspection_.scope = {};
     inspection_.zone.reset();
@@ -67,7 +95,11 @@ void Inspector::renew_panel(OsTime now) {
 void Inspector::renew(const Surroundings& around) {
     thread_.set_renewing(false);
     panel_thread_.set_renewing(false);
-    if (new_survey_.receive()) {
+    if (caught_up_.receive()) {
+        if (goal_) finish_seeking(*caught_up_.answer());
+        caught_up_.forget();
+    }
+    if (new_survey_.receive() && new_survey_.answer_to(panel_snapshot_)) {
         survey_ = *new_survey_.answer();
         panel_.run_tabs().set_landmarks(survey_.landmarks);
         if (following_) panel_.run_tabs().show_latest_hitch();
@@ -75,6 +107,7 @@ void Inspector::renew(const Surroundings& around) {
     // Even a view that is held gets the last snapshot, which may have a crash in it.
     if (std::exchange(game_ran_, around.game_runs) && !around.game_runs) {
         awaits_last_ = true;
+        goal_.reset();
         notice_change();
     }
     if ((!following_ && !awaits_last_) || has_buttons_or_keys()) return;

@@ -175,6 +175,30 @@ TEST_F(DesktopGames, TheOverlaysButtonStartsAViewerThatHasTheTokenAndOutlivesThe
     await_title("");
 }
 
+TEST_F(DesktopGames, AViewThatIsHeldCanGoOnToWhatHappenedSince) {
+    start_game({"VISOR_LISTEN=0"});
+    start({address()});
+    await_title("visor-sample (live) - Visor");
+    toolbar();
+    desktop.press("space");
+    await_title("visor-sample (held) - Visor");
+    press_in_game("shift+F6");
+    const auto bookmarks = [&] { return records_in<Bookmark>(*so_far(run_path), {0, max_time}); };
+    await("a bookmark", [&] { return !bookmarks().empty(); });
+
+    desktop.focus(window);
+    int saves = 0;
+    await("a frame after it to be selected", [&] {
+        desktop.press("End");
+        answer_dialog_with(home / std::to_string(++saves));
+        desktop.press("ctrl+s");
+        const std::string path = home / (std::to_string(saves) + ".visor");
+        return wait_until([&] { return std::filesystem::exists(path); }, std::chrono::seconds(1)) &&
+               open_capture(path)->range.end > bookmarks().front().time;
+    });
+    EXPECT_EQ(desktop.title_of(window), "visor-sample (held) - Visor");
+}
+
 TEST_F(DesktopGames, AListedGameIsJoinedWithItsTokenHeldPausedLostAndJoinedAgain) {
     const Words guarded{"VISOR_LISTEN=0", "VISOR_TOKEN=open sesame"};
     start_game(guarded);
