@@ -11,14 +11,19 @@ target_link_libraries(call_costs PRIVATE visor::visor)
 add_executable(analysis_times analysis_times.cpp)
 target_link_libraries(analysis_times PRIVATE visor_worker)
 
+add_executable(stream_costs stream_costs.cpp)
+target_link_libraries(stream_costs PRIVATE visor_test_process visor_worker)
+target_compile_definitions(stream_costs PRIVATE ZONE_LOAD="$<TARGET_FILE:zone_load>")
+add_dependencies(stream_costs zone_load)
+
 add_subdirectory(overlay)
 
 add_executable(figures figures.cpp)
 target_link_libraries(figures PRIVATE nlohmann_json::nlohmann_json visor_fmt visor_test_process)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
-add_dependencies(figures call_costs visor_program zone_load zone_load_bare)
+add_dependencies(figures call_costs stream_costs visor_program zone_load zone_load_bare)
 
-foreach(program IN ITEMS analysis_times figures call_costs zone_load zone_load_bare)
+foreach(program IN ITEMS analysis_times figures call_costs stream_costs zone_load zone_load_bare)
     visor_own_code(${program})
 endforeach()

@@ -126,6 +126,19 @@ void measure_growth(Figures& figures) {
     figures.add("  and over 200 M more", "MB", 8, (longer.peak_bytes() - game.peak_bytes()) / megabyte);
 }
 
+void measure_stream(Figures& figures) {
+    const double floor = Run({PROGRAMS "/zone_load", "empty", "1000000"})["floor_ns"];
+    const Run costs({PROGRAMS "/stream_costs"});
+    figures.add("A live viewer's lag, 99th percentile", "ms", 100, costs["p99_lag_ns"] / 1e6);
+    figures.add("  its median", "ms", 0, costs["median_lag_ns"] / 1e6);
+    for (const std::string viewer : {"followed", "stuck"}) {
+        figures.add(fmt::format("  the game's added CPU per zone, {}", viewer), "F", 0,
+                    (costs[viewer + "_cpu_ns"] - costs["alone_cpu_ns"]) / (2 * game_zones) / floor);
+        figures.add(fmt::format("  the game's added memory, {}", viewer), "MB", 0,
+                    (costs[viewer + "_peak_bytes"] - costs["alone_peak_bytes"]) / megabyte);
+    }
+}
+
 void measure_overlay(Figures& figures) {
     const Run overlay({PROGRAMS "/overlay_bench"});
     figures.add("HUD, on the render thread", "F", 10'000, overlay["hud_ns"] / overlay["floor_ns"]);
@@ -173,6 +186,7 @@ int main() {
         }
         visor::measure_growth(figures);
         for (int round = 0; round < visor::overlay_rounds; ++round) {
+            visor::measure_stream(figures);
             visor::measure_overlay(figures);
         }
         visor::measure_large_file(figures);

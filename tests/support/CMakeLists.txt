@@ -1,4 +1,4 @@
-add_library(visor_test_process STATIC process.cpp)
+add_library(visor_test_process STATIC process.cpp wire.cpp)
 visor_own_code(visor_test_process)
 
 add_library(visor_test_recording STATIC synthetic_recording.cpp)

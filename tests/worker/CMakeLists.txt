@@ -6,6 +6,7 @@ visor_add_tests(worker_tests
         compare/comparison_test.cpp
         compare/estimate_test.cpp
         file/capture_test.cpp
+        file/mapping_test.cpp
         file/markup_test.cpp
         file/writing_test.cpp
         history/history_test.cpp
@@ -17,6 +18,8 @@ visor_add_tests(worker_tests
         queries/zone_steps_test.cpp
         recording_test.cpp
         rig.cpp
+        stream/distrust_test.cpp
+        stream/following_test.cpp
     LIBRARIES visor_test_process visor_test_recording
 )
 target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file")
