@@ -33,4 +33,12 @@ function(visor_own_code target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${VISOR_WARNINGS_AS_ERRORS})
+    # Most of a source's compile time goes on the standard library's headers, so sources are compiled in
+    # batches. Names in unnamed namespaces must therefore differ within a target. -DCMAKE_UNITY_BUILD=OFF
+    # gives an editor a compile command for each.
+    if(NOT DEFINED CMAKE_UNITY_BUILD)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+    endif()
+    set_target_properties(${target} PROPERTIES
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()

@@ -20,6 +20,16 @@ visor_own_code(visor_overlay)
 target_link_libraries(visor_overlay PUBLIC visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
     "${font_source}"
+    analysis/analysis_tabs.cpp
+    analysis/call_table.cpp
+    analysis/call_tabs.cpp
+    analysis/compare_chart.cpp
+    analysis/compare_sides.cpp
+    analysis/compare_tab.cpp
+    analysis/find_zone_tab.cpp
+    analysis/flame_graph.cpp
+    analysis/frame_stats_tab.cpp
+    analysis/widgets.cpp
     new_frame.cpp
     overlay.cpp
     views/activity_details.cpp

@@ -30,10 +30,6 @@ private:
     ImGuiContext* before_;
 };
 
-struct ContextDeleter {
-    void operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
-};
-
 ImGuiContext* create_context() {
     const Current none(nullptr);
     ImGuiContext* context = ImGui::CreateContext();
@@ -75,7 +71,7 @@ struct Overlay::State {
     void begin_frame(const Display& display, OsTime now);
     void show_views(OsTime now);
 
-    std::unique_ptr<ImGuiContext, ContextDeleter> context{create_context()};
+    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context{create_context(), ImGui::DestroyContext};
     QueryThread queries;
     std::uint64_t jobs_seen = 0;
     std::optional<OsTime> built_at;
@@ -164,6 +160,7 @@ void Overlay::set_inspecting(bool inspecting) {
     // There may be no further frame in which the filter could give up the keyboard.
     const Current current(state.context.get());
     ImGui::ClearActiveID();
+    state.context->InputTextDeactivatedState.ID = 0;  // or its text would go to the next inspector's filter
     ImGui::GetIO().WantTextInput = false;
 }
 

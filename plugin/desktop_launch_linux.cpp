@@ -1,8 +1,8 @@
 #include "plugin/desktop_launch.hpp"
 
 #include <dlfcn.h>
-#include <sys/wait.h>
 #include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>

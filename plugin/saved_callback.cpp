@@ -19,7 +19,7 @@ struct Callback {
 
 // Held during the call, which may set another callback.
 std::recursive_mutex mutex;
-Callback callback;
+Callback current_callback;
 
 // Runs before the destructors of the static objects that the game had made when it first set a
 // callback, which is the last moment at which the callback can use them.
@@ -27,7 +27,7 @@ void finish_with_callback() {
     if (in_forked_child() || is_own_thread()) return;
     flush_saves();
     const std::lock_guard lock(mutex);
-    callback = {};
+    current_callback = {};
 }
 
 }  // namespace
@@ -35,14 +35,15 @@ void finish_with_callback() {
 void call_saved_callback(const std::filesystem::path& path, Save::Reason reason) {
     const std::lock_guard lock(mutex);
     // Its module may have been unloaded, and another loaded in its place.
-    if (callback.function == nullptr || identify(reinterpret_cast<const void*>(callback.function)) != callback.identity)
+    if (current_callback.function == nullptr ||
+        identify(reinterpret_cast<const void*>(current_callback.function)) != current_callback.identity)
         return;
     const RunningGameCode recorded;
-    callback.function(path.c_str(),
-                      reason == Save::Reason::hitch   ? VISOR_SAVED_FOR_HITCH
-                      : reason == Save::Reason::stall ? VISOR_SAVED_FOR_STALL
-                                                      : VISOR_SAVED_ON_REQUEST,
-                      callback.user);
+    current_callback.function(path.c_str(),
+                              reason == Save::Reason::hitch   ? VISOR_SAVED_FOR_HITCH
+                              : reason == Save::Reason::stall ? VISOR_SAVED_FOR_STALL
+                                                              : VISOR_SAVED_ON_REQUEST,
+                              current_callback.user);
 }
 
 }  // namespace visor
@@ -54,5 +55,5 @@ void visor_on_saved(VisorSavedCallback function, void* user) {
     [[maybe_unused]] static const int registered = std::atexit(finish_with_callback);
     const Callback next{function, user, identify(reinterpret_cast<const void*>(function))};
     const std::lock_guard lock(mutex);
-    callback = next;
+    current_callback = next;
 }

@@ -71,7 +71,8 @@ std::string resolve_listen(const char* given) {
     constexpr std::string_view expected = "PORT or HOST:PORT";
     const std::string_view member = text_of(given);
     if (!member.empty() && !parse_address(member)) {
-        throw std::invalid_argument(fmt::format("VisorSettings.listen: expected {}, not \"{}\"", expected, printable(member)));
+        throw std::invalid_argument(
+            fmt::format("VisorSettings.listen: expected {}, not \"{}\"", expected, printable(member)));
     }
     const std::string_view text = variable("VISOR_LISTEN");
     if (parse_address(text)) return std::string(text);

@@ -97,3 +97,6 @@ target_sources(visor_worker PRIVATE
     wording/explanation.cpp
     wording/format.cpp
 )
+
+# A program that reads captures and links the plugin must not get a second recorder with a batch.
+set_source_files_properties(collector/collector.cpp pipeline.cpp recording.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

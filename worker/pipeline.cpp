@@ -40,7 +40,8 @@ RecordingInfo describe(const RecordingOptions& options) {
 
 }  // namespace
 
-Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Server& server, Announce announce)
+Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& watcher, Server& server,
+                   Announce announce)
     : options_(options),
       announce_(std::move(announce)),
       history_(history),

@@ -5,7 +5,16 @@
 namespace visor {
 namespace {
 
-enum CallColumn : std::uint8_t { call_zone, call_total, call_share, call_self, call_count, call_per_frame, call_calls_per_frame, call_partial };
+enum CallColumn : std::uint8_t {
+    call_zone,
+    call_total,
+    call_share,
+    call_self,
+    call_count,
+    call_per_frame,
+    call_calls_per_frame,
+    call_partial
+};
 
 std::uint64_t path_below(std::uint64_t path, SiteId site) {
     const std::uint64_t mixed = (path + raw(site) + 1) * 0x9E3779B97F4A7C15;
@@ -35,7 +44,9 @@ bool put_fold_arrow(bool has_children, bool is_unfolded) {
     const ImVec2 middle = (rect.min() + rect.max()) / 2;
     const ImVec2 along = is_unfolded ? ImVec2(0, px(3)) : ImVec2(px(3), 0);
     const ImVec2 across = ImVec2(-along.y, along.x) * 1.4F;
-    if (has_children) ImGui::GetWindowDrawList()->AddTriangleFilled(middle + along, middle - along + across, middle - along - across, ImGui::GetColorU32(colors::dim_text));
+    if (has_children)
+        ImGui::GetWindowDrawList()->AddTriangleFilled(middle + along, middle - along + across, middle - along - across,
+                                                      ImGui::GetColorU32(colors::dim_text));
     ImGui::Dummy(size);
     ImGui::SameLine(0, px(2));
     return rect.contains(ImGui::GetIO().MousePos);
@@ -48,8 +59,10 @@ void put_call_numbers(const CallPaths& paths, const CallNode& node, ImU32 swatch
     const double frames = std::max(1.0, paths.frames);
     if (ImGui::TableNextColumn()) put_text_right(format_time(node.total), color);
     if (ImGui::TableNextColumn()) {
-        Rect bar = Rect::at(ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()});
-        Canvas(*ImGui::GetWindowDrawList()).fill(bar.cut_left(bar.width() * static_cast<float>(std::min(1.0, total / whole))), with_alpha(swatch, 90));
+        Rect bar =
+            Rect::at(ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()});
+        Canvas(*ImGui::GetWindowDrawList())
+            .fill(bar.cut_left(bar.width() * static_cast<float>(std::min(1.0, total / whole))), with_alpha(swatch, 90));
         put_text_right(format_share(total, whole), color);
     }
     if (ImGui::TableNextColumn()) put_text_right(format_time(node.self), color);
@@ -70,7 +83,8 @@ void CallTable::list_rows(const Snapshot& snapshot, const CallTree& tree) {
             waiting.push_back({node, depth, path_below(path, tree.nodes[node].site)});
         }
         std::stable_sort(waiting.begin() + first, waiting.end(), [&](const Line& a, const Line& b) {
-            return sorts_before(snapshot, sorted_by_, tree.nodes[(descending_ ? a : b).node], tree.nodes[(descending_ ? b : a).node]);
+            return sorts_before(snapshot, sorted_by_, tree.nodes[(descending_ ? a : b).node],
+                                tree.nodes[(descending_ ? b : a).node]);
         });
     };
     add_children(tree.nodes[0], 0, 0);
@@ -94,13 +108,15 @@ void CallTable::toggle(const CallTree& tree, const Line& row, bool along_widest)
 
 // Returns whether the selection has moved. The arrows are the timeline's.
 bool CallTable::follow_keys(const CallTree& tree) {
-    const std::ptrdiff_t current = std::ranges::find(rows_, selected_, &Line::path) - rows_.begin();
-    const bool has_selection = current < std::ssize(rows_);
-    if (has_selection && is_plain_key_pressed(ImGuiKey_X, false)) toggle(tree, rows_[current], ImGui::GetIO().KeyShift);
-    const int move = int{is_plain_key_pressed(ImGuiKey_J)} - int{is_plain_key_pressed(ImGuiKey_K)};
-    if (move == 0) return false;
-    selected_ = rows_[has_selection ? std::clamp(current + move, std::ptrdiff_t{0}, std::ssize(rows_) - 1) : 0].path;
-    return true;
+    const auto is_selected = [&](const Line& row) { return row.path == selected_; };
+    if (is_plain_key_pressed(ImGuiKey_X, false) && !rows_.empty()) {
+        const auto row = std::ranges::find_if(rows_, is_selected);
+        toggle(tree, row != rows_.end() ? *row : rows_.front(), ImGui::GetIO().KeyShift);
+    }
+    const auto next =
+        step_through(rows_, is_selected, int{is_plain_key_pressed(ImGuiKey_J)} - int{is_plain_key_pressed(ImGuiKey_K)});
+    if (next) selected_ = rows_[*next].path;
+    return next.has_value();
 }
 
 SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is_bottom_up) {
@@ -134,14 +150,17 @@ SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is
             const bool clicked = begin_plain_row(index, row.path == selected_);
             if (has_moved && row.path == selected_) ImGui::SetScrollHereY();
             if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary)) {
-                put_call_tooltip(snapshot, paths, node, "J, K: move. X: fold. Shift+X: unfold the widest path. G: Find zone.");
+                put_call_tooltip(snapshot, paths, node,
+                                 "J, K: move. X: fold. Shift+X: unfold the widest path. G: Find zone.");
             }
-            const float indent = std::min(static_cast<float>(row.depth) * px(14), ImGui::GetContentRegionAvail().x * 0.7F);
+            const float indent =
+                std::min(static_cast<float>(row.depth) * px(14), ImGui::GetContentRegionAvail().x * 0.7F);
             ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::floor(indent));
             const bool is_unfolded = unfolded_.contains(row.path);
             const bool is_on_arrow = put_fold_arrow(node.children > 0, is_unfolded);
             // An unfolded row can be selected without folding it.
-            if (clicked && (is_on_arrow || !is_unfolded || row.path == selected_)) toggle(tree, row, ImGui::GetIO().KeyShift);
+            if (clicked && (is_on_arrow || !is_unfolded || row.path == selected_))
+                toggle(tree, row, ImGui::GetIO().KeyShift);
             if (clicked) selected_ = row.path;
             put_swatch(call_color(snapshot, node));
             put_fitted_text(call_name(snapshot, node), node.site == SiteId::none ? colors::problem : colors::text);
@@ -149,7 +168,7 @@ SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is
         }
     }
     ImGui::EndTable();
-    return selected != rows_.end() && is_plain_key_pressed(ImGuiKey_G, false) ? tree.nodes[selected->node].site : SiteId::none;
+    return selected != rows_.end() ? tree.nodes[selected->node].site : SiteId::none;
 }
 
 }  // namespace visor

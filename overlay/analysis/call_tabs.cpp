@@ -8,12 +8,13 @@
 namespace visor {
 namespace {
 
-CallPaths load_paths(const Snapshot& snapshot, const Scope& scope, const ZoneScope& source, const std::stop_token& stop) {
+CallPaths load_paths(const Snapshot& snapshot, const Scope& scope, const ZoneScope& source,
+                     const std::stop_token& stop) {
     ZoneScope zones = zone_scope(snapshot, scope, source.is_gpu);
     zones.stream = source.stream;
     CallPaths paths{top_down_tree(snapshot, zones, stop)};
     paths.bottom_up = bottom_up_tree(paths.top_down, stop);
-    paths.frames = frames_covered(snapshot, leading_frame_set(snapshot), zones.range);
+    paths.frames = frames_covered(snapshot, leading_frame_set(snapshot), zones.range, stop);
     return paths;
 }
 
@@ -57,7 +58,8 @@ void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const Ca
         put_text(value);
     };
     const auto with_share = [&](Time time) {
-        return format_time(time) + ", " + format_share(static_cast<double>(time), static_cast<double>(paths.top_down.nodes[0].width()));
+        return format_time(time) + ", " +
+               format_share(static_cast<double>(time), static_cast<double>(paths.top_down.nodes[0].width()));
     };
     put_swatch(call_color(snapshot, node));
     put_text(call_name(snapshot, node));
@@ -65,9 +67,12 @@ void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const Ca
         field("Total", with_share(node.total));
         field("Self", with_share(node.self));
         field("Count", format_count(node.count));
-        if (paths.frames >= 1) field("Per frame", format_time(std::llround(static_cast<double>(node.total) / paths.frames)));
+        if (paths.frames >= 1)
+            field("Per frame", format_time(std::llround(static_cast<double>(node.total) / paths.frames)));
     }
-    if (node.partial > 0) field("Partial", format_time(node.partial) + " of whole zones, inside calls that\ncross the range's ends, are open or were cut");
+    if (node.partial > 0)
+        field("Partial",
+              format_time(node.partial) + " more, in calls that cross the\nrange's ends, are still open or were cut");
     const Site& site = snapshot.site(node.site);
     if (!site.file.empty()) field("Location", short_location(site));
     put_text(hint, colors::dim_text);
@@ -80,7 +85,8 @@ void CallTabs::show_source(Inspection& inspection, ScopeLine& scope) {
     put_list_choice(source_name(*inspection.snapshot, source_), [&] { put_sources(*inspection.snapshot, source_); });
     same_line_if_room(px(200), px(12));
     scope.show(inspection);
-    if (paths_.ask(inspection.snapshot, inspection.scope, source_)) std::ranges::for_each(tables_, &CallTable::forget_rows);
+    if (paths_.ask(inspection.snapshot, inspection.scope, source_))
+        std::ranges::for_each(tables_, &CallTable::forget_rows);
     if (!paths_.answer() || !paths_.answer()->top_down.overflowed) return;
     same_line_if_room(px(320), px(12));
     put_text("Too many paths: select less time, or one thread.", colors::problem);
@@ -89,7 +95,9 @@ void CallTabs::show_source(Inspection& inspection, ScopeLine& scope) {
 void CallTabs::put_paths(const std::function<void(const CallPaths&)>& show) const {
     paths_.put([&](const CallPaths& paths) {
         if (paths.top_down.nodes.size() > 1) return show(paths);
-        put_wrapped_text("No whole zone lies in this range. Select a longer one, or put VISOR_ZONE(\"name\") at the top of a scope.", colors::dim_text);
+        put_wrapped_text(
+            "No zone lies in this range. Select a longer one, or put VISOR_ZONE(\"name\") at the top of a scope.",
+            colors::dim_text);
     });
 }
 
@@ -97,7 +105,9 @@ SiteId CallTabs::show_flame_graph(Inspection& inspection, ScopeLine& scope) {
     show_source(inspection, scope);
     const Snapshot& snapshot = *inspection.snapshot;
     SiteId wanted{};
-    put_paths([&](const CallPaths& paths) { wanted = flame_.show(snapshot, paths, source_name(snapshot, paths_.options())); });
+    put_paths([&](const CallPaths& paths) {
+        wanted = flame_.show(snapshot, paths, source_name(snapshot, paths_.options()));
+    });
     return wanted;
 }
 
@@ -106,7 +116,9 @@ SiteId CallTabs::show_tree(Inspection& inspection, ScopeLine& scope) {
     same_line_if_room(px(180), px(12));
     show_source(inspection, scope);
     SiteId wanted{};
-    put_paths([&](const CallPaths& paths) { wanted = tables_[direction_].show(*inspection.snapshot, paths, direction_ == 1); });
+    put_paths([&](const CallPaths& paths) {
+        wanted = tables_[direction_].show(*inspection.snapshot, paths, direction_ == 1);
+    });
     return wanted;
 }
 

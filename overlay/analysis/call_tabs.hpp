@@ -19,7 +19,7 @@ std::string call_name(const Snapshot& snapshot, const CallNode& node);
 ImU32 call_color(const Snapshot& snapshot, const CallNode& node);
 void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node, std::string_view hint);
 
-// Both fill the current ImGui window, and return the site that the user wants in Find zone, or none. They
+// Both fill the current ImGui window, and return the site that the user points at or has selected. They
 // remember paths by their sites, since the nodes move from one answer to the next.
 class FlameGraph {
 public:
@@ -60,7 +60,8 @@ public:
     // As above.
     SiteId show_flame_graph(Inspection& inspection, ScopeLine& scope);
     SiteId show_tree(Inspection& inspection, ScopeLine& scope);
-    bool is_gpu() const { return source_.is_gpu; }
+    bool is_gpu() const { return paths_.answer() && paths_.options().is_gpu; }
+    void cancel() { paths_.cancel(); }
 
 private:
     void show_source(Inspection& inspection, ScopeLine& scope);

@@ -26,24 +26,35 @@ std::vector<Flame> flames_along(const CallTree& tree, const std::vector<SiteId>&
 
 // Those below the last of `flames`, by depth. It looks at no more of a node's children than get a flame.
 void add_flames_below(const CallTree& tree, std::vector<Flame>& flames) {
+    std::vector<const CallNode*> wide;
     for (std::size_t index = flames.size() - 1; index < flames.size(); ++index) {
         const Flame parent = flames[index];
         if (!parent.node || parent.node->width() == 0) continue;
         // GPU zones may overlap, so that a node's children outweigh it.
         const auto whole = static_cast<double>(std::max(parent.node->width(), parent.node->below));
-        const auto x = [&](double time) { return parent.left + (parent.right - parent.left) * static_cast<float>(time / whole); };
-        double before = 0;
+        const auto x = [&](double time) {
+            return parent.left + (parent.right - parent.left) * static_cast<float>(time / whole);
+        };
+        wide.clear();
         for (const CallNode& child : tree.children_of(*parent.node)) {
-            const float left = x(before);
-            before += static_cast<double>(child.width());
-            const bool is_narrow = x(before) - left < 2;
-            flames.push_back({is_narrow ? nullptr : &child, left, x(is_narrow ? static_cast<double>(parent.node->below) : before), parent.depth + 1});
-            if (is_narrow) break;
+            if (x(static_cast<double>(child.width())) - parent.left < 2) break;
+            wide.push_back(&child);
         }
+        // Sites are numbered as they first run, so this order holds while the widths change.
+        std::ranges::sort(wide, {}, &CallNode::site);
+        double before = 0;
+        for (const CallNode* child : wide) {
+            const float left = x(before);
+            before += static_cast<double>(child->width());
+            flames.push_back({child, left, x(before), parent.depth + 1});
+        }
+        if (wide.size() == parent.node->children) continue;
+        flames.push_back({nullptr, x(before), x(static_cast<double>(parent.node->below)), parent.depth + 1});
     }
 }
 
-void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const CallNode& node, bool is_faint, std::string_view root_name) {
+void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const CallNode& node, bool is_faint,
+                std::string_view root_name) {
     const bool is_root = !root_name.empty();
     const ImU32 own = is_root ? colors::frame : call_color(snapshot, node);
     const ImU32 color = is_faint ? with_alpha(own, 90) : own;
@@ -54,7 +65,8 @@ void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const
     const ImU32 ink = ImGui::GetColorU32(text_color_on(color));
     canvas.text_left(rect, ink, is_root ? std::string(root_name) : call_name(snapshot, node), px(6));
     std::string time = format_time(is_root ? node.width() : node.total);
-    if (node.partial > 0 && !is_root) time = (node.count > 0 ? time + " + " : "") + format_time(node.partial) + " partial";
+    if (node.partial > 0 && !is_root)
+        time = (node.count > 0 ? time + " + " : "") + format_time(node.partial) + " partial";
     if (canvas.width_of(time) <= rect.width()) canvas.text(rect, ink, time);
 }
 
@@ -69,7 +81,8 @@ SiteId FlameGraph::show(const Snapshot& snapshot, const CallPaths& paths, std::s
         const std::size_t zoom_depth = flames.size() - 1;
         add_flames_below(tree, flames);
         const float height = lane_height() + px(2);
-        ImGui::InvisibleButton("graph", {std::max(1.0F, area.width()), static_cast<float>(flames.back().depth + 1) * height});
+        ImGui::InvisibleButton("graph",
+                               {std::max(1.0F, area.width()), static_cast<float>(flames.back().depth + 1) * height});
 
         const Canvas canvas = Canvas(*ImGui::GetWindowDrawList()).small();
         const Flame* hovered = nullptr;
@@ -92,8 +105,9 @@ SiteId FlameGraph::show(const Snapshot& snapshot, const CallPaths& paths, std::s
         if (hovered && !hovered->node) {
             ImGui::SetTooltip("Zones too narrow to draw. Zoom in, or see the call tree.");
         } else if (hovered && hovered->depth > 0) {
-            put_call_tooltip(snapshot, paths, *hovered->node, "Click: zoom to it. Right click or Backspace: zoom out. G: Find zone.");
-            if (is_plain_key_pressed(ImGuiKey_G, false)) wanted = hovered->node->site;
+            put_call_tooltip(snapshot, paths, *hovered->node,
+                             "Click: zoom to it. Right click or Backspace: zoom out. G: Find zone.");
+            wanted = hovered->node->site;
         }
         if (hovered && hovered->node && ImGui::IsItemClicked()) {
             zoom_.resize(hovered->depth);
@@ -102,7 +116,8 @@ SiteId FlameGraph::show(const Snapshot& snapshot, const CallPaths& paths, std::s
                 zoom_[depth] = node->site;
             }
         }
-        const bool goes_back = (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) || is_plain_key_pressed(ImGuiKey_Backspace);
+        const bool goes_back = (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) ||
+                               is_plain_key_pressed(ImGuiKey_Backspace);
         if (goes_back && zoom_depth > 0) zoom_.resize(zoom_depth - 1);
     }
     ImGui::EndChild();

@@ -8,7 +8,8 @@
 namespace visor {
 namespace {
 
-FrameReport load_report(const Snapshot& snapshot, const Scope& scope, const FrameSurvey& options, const std::stop_token& stop) {
+FrameReport load_report(const Snapshot& snapshot, const Scope& scope, const FrameSurvey& options,
+                        const std::stop_token& stop) {
     FrameSurvey survey = options;
     survey.range = scope.range.value_or(snapshot.range);
     return survey_frames(snapshot, survey, stop);
@@ -25,7 +26,8 @@ std::string format_rate(Time length) {
 // The budget is that of the leading frames. Those of another set may be meant to take longer.
 void put_frame_figures(const FrameReport& report, bool has_budget) {
     const TimeSpread& frames = report.measures[0].spread;
-    put_fitted_text(format_count(frames.count, "frame") + ", " + format_rate(frames.mean) + ", 1% low " + format_rate(report.slowest_percent));
+    put_fitted_text(format_count(frames.count, "frame") + ", " + format_rate(frames.mean) + ", 1% low " +
+                    format_rate(report.slowest_percent));
     const PlainColumn columns[] = {{""}, {"Frame", 62}, {"CPU", 62}, {"GPU", 62, report.measures[2].spread.count == 0}};
     if (!begin_plain_table("figures", columns)) return;
     const auto row = [&](const char* name, const auto& put_value) {
@@ -50,7 +52,8 @@ void put_frame_figures(const FrameReport& report, bool has_budget) {
     time_row("Max", &TimeSpread::max, false);
     if (has_budget) {
         row("Over budget", [](const FrameReport::Measured& measured) {
-            put_text_right(format_count(measured.over_budget), measured.over_budget > 0 ? colors::over_budget_text : colors::text);
+            put_text_right(format_count(measured.over_budget),
+                           measured.over_budget > 0 ? colors::over_budget_text : colors::text);
         });
     }
     time_row("P99.9", &TimeSpread::p999, true);
@@ -87,22 +90,37 @@ void FrameStatsTab::show_controls(Inspection& inspection, ScopeLine& scope) {
         });
         same_line_if_room(px(250), px(12));
     }
-    survey_.measure = static_cast<FrameMeasure>(put_choice(raw(survey_.measure), {"Frame time", "CPU time", "GPU time"}));
+    survey_.measure =
+        static_cast<FrameMeasure>(put_choice(raw(survey_.measure), {"Frame time", "CPU time", "GPU time"}));
     if (survey_ != before) survey_.band.reset();
     same_line_if_room(px(200), px(12));
-    scope.show(inspection, inspection.scope.frame != 0 ? ", among all history" : "");
+    if (inspection.scope.frame != 0) {
+        ImGui::AlignTextToFramePadding();
+        put_text("All history, around", colors::dim_text);
+        ImGui::SameLine();
+    }
+    scope.show(inspection);
     put_band_button(survey_.band);
 }
 
 void FrameStatsTab::show_worst(Inspection& inspection, const FrameReport& report) {
-    const PlainColumn columns[] = {{"Worst"}, {"Frame", 56}, {"CPU", 56}, {"GPU", 56, report.measures[2].spread.count == 0}};
+    const auto is_visited = [&](const FrameCost& cost) {
+        return visited_ && visited_->frame.start == cost.frame.start;
+    };
+    const auto stepped_to = step_through(report.worst, is_visited, report_.is_outdated() ? 0 : step_);
+    if (stepped_to) go_to(inspection, report.worst[*stepped_to]);
+
+    const PlainColumn columns[] = {
+        {"Worst (G)"}, {"Frame", 56}, {"CPU", 56}, {"GPU", 56, report.measures[2].spread.count == 0}};
     if (!begin_plain_table("worst", columns)) return;
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(report.worst.size()));
+    if (stepped_to) clipper.IncludeItemByIndex(static_cast<int>(*stepped_to));
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
             const FrameCost& cost = report.worst[index];
-            if (begin_plain_row(index, visited_ && visited_->frame.start == cost.frame.start)) go_to(inspection, cost);
+            if (begin_plain_row(index, is_visited(cost))) go_to(inspection, cost);
+            if (index == stepped_to) ImGui::SetScrollHereY();
             put_fitted_text("#" + format_count(cost.frame.number), colors::dim_text);
             if (ImGui::TableNextColumn()) put_text_right(format_time(cost.frame.length()));
             if (ImGui::TableNextColumn()) put_text_right(format_time(cost.cpu));
@@ -114,25 +132,34 @@ void FrameStatsTab::show_worst(Inspection& inspection, const FrameReport& report
 
 void FrameStatsTab::show_report(Inspection& inspection, const FrameReport& report) {
     if (report.measures[0].spread.count == 0) {
-        return put_wrapped_text("No whole frame with its detail lies in this range. VISOR_FRAME() marks the end of a frame.", colors::dim_text);
+        return put_wrapped_text(
+            "No whole frame with its detail lies in this range. VISOR_FRAME() marks the end of a frame.",
+            colors::dim_text);
     }
     const Snapshot& snapshot = *inspection.snapshot;
     const FrameSurvey& survey = report_.options();
     const bool is_leading = survey.set == leading_frame_set(snapshot);
     Rect rect = Rect::at(ImGui::GetCursorScreenPos(), ImGui::GetContentRegionAvail());
-    put_in("figures", rect.cut_left(std::min(px(330), std::floor(rect.width() * 0.6F))), [&] { put_frame_figures(report, is_leading); });
+    put_in("figures", rect.cut_left(std::min(px(330), std::floor(rect.width() * 0.6F))),
+           [&] { put_frame_figures(report, is_leading); });
     if (rect.width() >= px(560)) put_in("worst", rect.cut_right(px(300)), [&] { show_worst(inspection, report); });
 
     const TimeSpread& spread = report.measures[raw(survey.measure)].spread;
-    HistogramChart::Style style{"frame", survey.measure == FrameMeasure::gpu ? colors::gpu : colors::cpu, "Click: go to the worst of them."};
+    HistogramChart::Style style{"frame", survey.measure == FrameMeasure::gpu ? colors::gpu : colors::cpu,
+                                "Click: list these frames."};
     if (is_leading && inspection.scope.frame != 0 && survey.measure == FrameMeasure::length) {
         style.marks.push_back({"selected", inspection.scoped().length(), colors::text});
     }
-    if (is_leading) style.marks.push_back({"budget", style.budget.emplace(snapshot.info.frame_budget), colors::over_budget_text});
+    if (is_leading)
+        style.marks.push_back({"budget", style.budget.emplace(snapshot.info.frame_budget), colors::over_budget_text});
     style.marks.insert(style.marks.end(), {{"median", spread.p50}, {"P99", spread.p99}});
     rect = rect.inset(px(10), 0);
-    if (spread.count == 0) Canvas(*ImGui::GetWindowDrawList()).paragraph(rect, colors::dim_text, "No GPU times. Put VISOR_GPU_ZONE around a pass, or start the game with visor run.");
-    if (const auto bin = chart_.show(rect, report.histogram, style, survey_.band)) go_to(inspection, report.worst_in_bin[*bin]);
+    if (spread.count == 0)
+        Canvas(*ImGui::GetWindowDrawList())
+            .paragraph(rect, colors::dim_text,
+                       "No GPU times. Put VISOR_GPU_ZONE around a pass, or start the game with visor run.");
+    if (const auto bin = chart_.show(rect, report.histogram, style, survey_.band))
+        survey_.band = report.histogram.bin(*bin);
 }
 
 void FrameStatsTab::show(Inspection& inspection, ScopeLine& scope) {
@@ -140,6 +167,7 @@ void FrameStatsTab::show(Inspection& inspection, ScopeLine& scope) {
     // One frame has no statistics, so it is shown among all.
     report_.ask(inspection.snapshot, inspection.scope.frame != 0 ? Scope() : inspection.scope, survey_);
     report_.put([&](const FrameReport& report) { show_report(inspection, report); });
+    if (!report_.is_outdated()) step_ = 0;
 }
 
 }  // namespace visor

@@ -12,6 +12,13 @@ class FrameStatsTab {
 public:
     explicit FrameStatsTab(QueryThread& thread);
 
+    // Through the list of the worst.
+    void step(int by) { step_ = by; }
+    void cancel() {
+        report_.cancel();
+        step_ = 0;
+    }
+
     // Fills the current ImGui window.
     void show(Inspection& inspection, ScopeLine& scope);
 
@@ -25,6 +32,7 @@ private:
     FrameSurvey survey_;  // with no range
     HistogramChart chart_;
     std::optional<FrameCost> visited_;
+    int step_ = 0;
 };
 
 }  // namespace visor

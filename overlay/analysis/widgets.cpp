@@ -41,7 +41,9 @@ public:
     bool put(float x, ImU32 color, std::string_view text) {
         const float width = canvas_.width_of(text);
         const float left = std::floor(std::max(line_.left, std::min(x - width / 2, line_.right - width)));
-        const auto touches = [&](const Rect& other) { return left < other.right + px(8) && other.left < left + width + px(8); };
+        const auto touches = [&](const Rect& other) {
+            return left < other.right + px(8) && other.left < left + width + px(8);
+        };
         if (std::ranges::any_of(taken_, touches)) return false;
         canvas_.text(taken_.emplace_back(line_.between(left, left + width)), color, text);
         return true;
@@ -79,23 +81,30 @@ void draw_log_ruler(const Canvas& canvas, const LogAxis& axis, const Rect& plot,
     }
 }
 
-void put_bins_tooltip(const TimeHistogram& histogram, const HistogramChart::Style& style, std::size_t first, std::size_t last) {
-    const auto sum = [](std::span<const std::uint64_t> counts) { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); };
+void put_bins_tooltip(const TimeHistogram& histogram, const HistogramChart::Style& style, std::size_t first,
+                      std::size_t last) {
+    const auto sum = [](std::span<const std::uint64_t> counts) {
+        return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+    };
     const std::span<const std::uint64_t> all(histogram.all);
     const std::uint64_t count = sum(all.subspan(first, last + 1 - first));
     const std::uint64_t chosen = sum(std::span(histogram.chosen).subspan(first, last + 1 - first));
     if (!ImGui::BeginTooltip()) return;
     put_text(format_time(histogram.bin(first).start) + " to " + format_time(histogram.bin(last).end));
-    put_text(format_count(count, style.noun) + ", " + format_share(static_cast<double>(count), static_cast<double>(sum(all))));
+    put_text(format_count(count, style.noun) + ", " +
+             format_share(static_cast<double>(count), static_cast<double>(sum(all))));
     if (chosen != count && chosen > 0) put_text(format_count(chosen) + " of them chosen");
-    put_text(format_count(sum(all.first(first))) + " shorter, " + format_count(sum(all.subspan(last + 1))) + " longer", colors::dim_text);
+    put_text(format_count(sum(all.first(first))) + " shorter, " + format_count(sum(all.subspan(last + 1))) + " longer",
+             colors::dim_text);
     put_text(fmt::format("{}\nDrag: narrow to a band. Right click: undo that.", style.click_hint), colors::dim_text);
     ImGui::EndTooltip();
 }
 
 void draw_bins(const Canvas& canvas, const LogAxis& axis, const Rect& plot, const TimeHistogram& histogram,
                const HistogramChart::Style& style, bool log_counts) {
-    const auto scaled = [&](std::uint64_t count) { return log_counts ? std::log1p(static_cast<float>(count)) : static_cast<float>(count); };
+    const auto scaled = [&](std::uint64_t count) {
+        return log_counts ? std::log1p(static_cast<float>(count)) : static_cast<float>(count);
+    };
     const float highest = scaled(std::ranges::max(histogram.all));
     for (std::size_t bin = 0; bin < histogram.all.size(); ++bin) {
         const float left = axis.x(histogram.edges[bin]);
@@ -133,7 +142,7 @@ std::string format_percentile(const TimeSpread& spread, Time percentile) {
 
 bool is_plain_key_pressed(ImGuiKey key, bool repeats) {
     const ImGuiIO& io = ImGui::GetIO();
-    return !io.WantTextInput && !io.KeyCtrl && !io.KeyAlt && ImGui::IsKeyPressed(key, repeats);
+    return keys_are_free() && !io.KeyCtrl && !io.KeyAlt && ImGui::IsKeyPressed(key, repeats);
 }
 
 int put_choice(int chosen, std::initializer_list<const char*> labels) {
@@ -141,7 +150,8 @@ int put_choice(int chosen, std::initializer_list<const char*> labels) {
     int index = 0;
     for (const char* label : labels) {
         if (index > 0) ImGui::SameLine(0, px(1));
-        ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(index == chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+        ImGui::PushStyleColor(ImGuiCol_Button,
+                              ImGui::GetStyleColorVec4(index == chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button));
         if (ImGui::Button(label)) clicked = index;
         ImGui::PopStyleColor();
         ++index;
@@ -185,7 +195,8 @@ std::optional<std::size_t> HistogramChart::show(Rect rect, const TimeHistogram& 
     const Rect toggle = heading.cut_right(px(84));
     ImGui::SetCursorScreenPos(toggle.min());
     if (ImGui::InvisibleButton("scale", toggle.max() - toggle.min())) log_counts_ = !log_counts_;
-    canvas.small().text_centred(toggle, ImGui::IsItemHovered() ? colors::text : colors::accent, log_counts_ ? "Log counts" : "Linear counts");
+    canvas.small().text_centred(toggle, ImGui::IsItemHovered() ? colors::text : colors::accent,
+                                log_counts_ ? "Log counts" : "Linear counts");
 
     canvas.fill(rect, colors::well);
     draw_log_ruler(canvas, axis, rect, ruler, {histogram.edges.front(), histogram.edges.back()});
@@ -193,7 +204,8 @@ std::optional<std::size_t> HistogramChart::show(Rect rect, const TimeHistogram& 
     LabelLine labels(canvas.small(), heading);
     for (const Mark& mark : style.marks) {
         const float x = axis.x(mark.time);
-        if (axis.holds(mark.time) && labels.put(x, mark.color, mark.label)) canvas.fill(rect.between(x, x + 1), mark.color);
+        if (axis.holds(mark.time) && labels.put(x, mark.color, mark.label))
+            canvas.fill(rect.between(x, x + 1), mark.color);
     }
     const auto shade = [&](TimeRange range) {
         canvas.fill(rect.between(axis.x(range.start), axis.x(range.end + 1)), with_alpha(colors::accent, 40));

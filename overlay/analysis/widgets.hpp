@@ -19,8 +19,16 @@ std::string format_share(double part, double whole);
 // With "~" if the spread's percentiles are estimates.
 std::string format_percentile(const TimeSpread& spread, Time percentile);
 
-// With no Ctrl or Alt, while no text is typed.
+// With no Ctrl or Alt, while no text field or menu has the keyboard.
 bool is_plain_key_pressed(ImGuiKey key, bool repeats = true);
+
+// The index that is `by` away from the current entry's, or the first if there is none. Empty if `by` is 0.
+template <typename Entry>
+std::optional<std::ptrdiff_t> step_through(const std::vector<Entry>& list, const auto& is_current, int by) {
+    if (by == 0 || list.empty()) return std::nullopt;
+    const std::ptrdiff_t current = std::ranges::find_if(list, is_current) - list.begin();
+    return current == std::ssize(list) ? 0 : std::clamp(current + by, std::ptrdiff_t{0}, std::ssize(list) - 1);
+}
 
 // Buttons in a row, of which one is down. Returns its index.
 int put_choice(int chosen, std::initializer_list<const char*> labels);

@@ -17,7 +17,7 @@ void PictureTexture::put(const DecodedImage& image, ImVec2 size) {
         // Made anew rather than updated, since draws that are in flight may still read the old texels.
         texture_.SetStatus(ImTextureStatus_Destroyed);
         texture_.Create(ImTextureFormat_RGBA32, image.width, image.height);
-        std::memcpy(texture_.GetPixels(), image.pixels.data(), image.pixels.size() * sizeof(Pixel));
+        std::memcpy(texture_.GetPixels(), image.pixels.data(), image.pixels.size() * sizeof(PackedPixel));
         texture_.UseColors = true;
         holds_ = image.time;
     }

@@ -12,7 +12,7 @@ struct DecodedImage {
     Time time = 0;
     int width = 0;
     int height = 0;
-    std::vector<Pixel> pixels;
+    std::vector<PackedPixel> pixels;
 };
 
 // The one texture that shows them all in turn. It must last as long as the ImGui context that it is used in.

@@ -265,6 +265,7 @@ void Inspector::show_toolbar(const Surroundings& around) {
     if ((!on_desktop || around.game_runs) &&
         toolbar_button(paused_ ? "Resume recording" : "Pause recording", "The game runs on either way")) {
         around.requests.pause = paused_ = !paused_;
+        pause_settles_at_ = raw(around.now) + one_second;
     }
     if (around.game_runs && toolbar_button(following_ ? "Hold###follow" : "Follow###follow",
                                            "Hold the view still, or follow the game again (Space)")) {

@@ -108,9 +108,11 @@ private:
     Query<SnapshotPtr, Survey> new_survey_;
     Survey survey_;
     bool paused_ = false;  // the running recording is
+    Time pause_settles_at_ = 0;
     bool following_ = false;
-    bool game_ran_ = false;     // in the frame before
-    bool awaits_last_ = false;  // snapshot of a game that has ended
+    bool game_ran_ = false;         // in the frame before
+    bool awaits_last_ = false;      // snapshot of a game that has ended
+    bool followed_to_end_ = false;  // until the last snapshot is surveyed
     std::uint64_t changes_ = 0;
     std::optional<Goal> goal_;  // that waits for caught_up_
     TimeRange followed_view_;

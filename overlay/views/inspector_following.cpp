@@ -103,6 +103,11 @@ void Inspector::renew(const Surroundings& around) {
         survey_ = *new_survey_.answer();
         panel_.run_tabs().set_landmarks(survey_.landmarks);
         if (following_) panel_.run_tabs().show_latest_hitch();
+        const std::vector<Incident>& incidents = survey_.landmarks->incidents;
+        if (std::exchange(followed_to_end_, false) && !incidents.empty() &&
+            incidents.back().kind == Incident::Kind::crash) {
+            panel_.run_tabs().go_to_incident(incidents.size() - 1, inspection_);
+        }
     }
     // Even a view that is held gets the last snapshot, which may have a crash in it.
     if (std::exchange(game_ran_, around.game_runs) && !around.game_runs) {
@@ -116,7 +121,8 @@ void Inspector::renew(const Surroundings& around) {
         const Newest& newest = *newest_.answer();
         thread_.set_renewing(true);
         inspection_.snapshot = newest.snapshot;
-        paused_ = newest.paused;
+        // A click takes a moment to reach the game, and its button must not flip back meanwhile.
+        if (raw(around.now) >= pause_settles_at_) paused_ = newest.paused;
         if (following_) {
             const Time length = inspection_.view.length();
             inspection_.look_at(shifted(inspection_.view, newest.end + length / 50 - inspection_.view.end));
@@ -124,6 +130,7 @@ void Inspector::renew(const Surroundings& around) {
         }
         if (awaits_last_ && newest_.answer_to(changes_)) {
             awaits_last_ = false;
+            followed_to_end_ = following_;
             return hold();
         }
         if (!following_) hold();

@@ -23,12 +23,14 @@ std::array<TableColumn, 9> columns_for(bool is_gpu) {
              {"Location", 0, 860}}};
 }
 
-void put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
+// True if it was double-clicked.
+bool put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
     const Site& site = inspection.snapshot->site(entry.site);
     const Summary& summary = entry.summary;
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
     if (put_row_button(index, inspection.highlighted == entry.site)) inspection.toggle_highlight(entry.site);
+    const bool is_double = ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
     put_swatch(site_color(site));
     const ImU32 color = site.waiting ? colors::dim_text : colors::text;
     put_text(site_name(site), color);
@@ -38,6 +40,7 @@ void put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
         if (ImGui::TableNextColumn()) put_text_right(format_time(time), color);
     }
     if (ImGui::TableNextColumn()) put_text(short_location(site), colors::dim_text);
+    return is_double;
 }
 
 }  // namespace
@@ -70,9 +73,9 @@ std::string_view StatisticsTable::why_empty(const Question& question) const {
     return "No whole zone lies in this range. Select a longer one.";
 }
 
-void StatisticsTable::show(Inspection& inspection, std::string_view filter) {
+SiteId StatisticsTable::show(Inspection& inspection, std::string_view filter) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (!begin_table(columns_for(is_gpu_), raw(SiteColumn::total))) return;
+    if (!begin_table(columns_for(is_gpu_), raw(SiteColumn::total))) return SiteId::none;
 
     Question question{inspection.snapshot, inspection.scope, is_gpu_, std::string(filter)};
     if (const ImGuiTableSortSpecs* sort = ImGui::TableGetSortSpecs(); sort && sort->SpecsCount > 0) {
@@ -86,16 +89,18 @@ void StatisticsTable::show(Inspection& inspection, std::string_view filter) {
     const bool is_current = query_.answer_to(question) != nullptr;
     const std::vector<SiteStatistics>* sites = query_.answer();
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, is_current ? 1.0F : 0.45F);
+    SiteId wanted{};
     ImGuiListClipper clipper;
     clipper.Begin(sites ? static_cast<int>(sites->size()) : 0);
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            put_row(inspection, index, (*sites)[index]);
+            if (put_row(inspection, index, (*sites)[index])) wanted = (*sites)[index].site;
         }
     }
     ImGui::PopStyleVar();
     ImGui::EndTable();
     if (is_current && sites->empty()) put_under_titles(corner, why_empty(question));
+    return wanted;
 }
 
 }  // namespace visor

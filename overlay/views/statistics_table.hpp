@@ -10,8 +10,8 @@ class StatisticsTable {
 public:
     StatisticsTable(QueryThread& thread, bool is_gpu);
 
-    // Fills the rest of the current ImGui window.
-    void show(Inspection& inspection, std::string_view filter);
+    // Fills the rest of the current ImGui window. Returns the site whose row was double-clicked, or none.
+    SiteId show(Inspection& inspection, std::string_view filter);
 
 private:
     struct Question {

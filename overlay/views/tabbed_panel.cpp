@@ -22,14 +22,34 @@ std::size_t open_tab(std::span<const Tab> tabs, Layout& layout) {
     return open;
 }
 
-void show_zone(Inspection& inspection, const ZoneDetails* zone) {
+}  // namespace
+
+TabbedPanel::TabbedPanel(QueryThread& thread)
+    : run_(thread),
+      scope_(thread),
+      cpu_(thread, false),
+      gpu_(thread, true),
+      analysis_(thread),
+      locks_(thread),
+      memory_(thread),
+      jobs_(thread),
+      messages_(thread),
+      parameters_(thread),
+      info_(thread),
+      source_(thread) {}
+
+void TabbedPanel::show_zone(Inspection& inspection, const ZoneDetails* zone) {
     if (ImGui::BeginChild("zone")) {
         if (zone) {
             put_zone_details(*zone, ImGui::GetContentRegionAvail().x);
             if (ImGui::Button("Zoom to it")) inspection.look_at(framed(zone->range));
             ImGui::SameLine();
+            if (can_be_found(inspection, zone)) {
+                if (ImGui::Button("Find all (G)")) analysis_.find_selected(inspection, *zone);
+                ImGui::SameLine();
+            }
             if (zone->has_file && ImGui::Button("Show source")) inspection.wants_source = true;
-            ImGui::SameLine();
+            same_line_if_room(px(200));
             if (!zone->origins.empty() && ImGui::Button("Show where it was recorded")) {
                 inspection.look_at(framed(zone->whole_story()));
             }
@@ -39,21 +59,6 @@ void show_zone(Inspection& inspection, const ZoneDetails* zone) {
     }
     ImGui::EndChild();
 }
-
-}  // namespace
-
-TabbedPanel::TabbedPanel(QueryThread& thread)
-    : run_(thread),
-      scope_(thread),
-      cpu_(thread, false),
-      gpu_(thread, true),
-      locks_(thread),
-      memory_(thread),
-      jobs_(thread),
-      messages_(thread),
-      parameters_(thread),
-      info_(thread),
-      source_(thread) {}
 
 void TabbedPanel::show_scope_after_controls(Inspection& inspection) {
     same_line_if_room(px(200), px(12));
@@ -65,16 +70,23 @@ void TabbedPanel::show_statistics(StatisticsTable& table, Inspection& inspection
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x / 4));
     ImGui::InputTextWithHint("##filter", "Filter", filter_.data(), filter_.size());
     show_scope_after_controls(inspection);
-    table.show(inspection, filter_.data());
+    SiteId wanted{};
+    if (inspection.highlighted != SiteId::none) {
+        ImGui::SameLine();
+        if (ImGui::Button("Find it (G)")) wanted = inspection.highlighted;
+    }
+    if (const SiteId site = table.show(inspection, filter_.data()); site != SiteId::none) wanted = site;
+    if (wanted != SiteId::none) analysis_.find_site(inspection, wanted, &table == &gpu_);
 }
 
-std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const HotkeyNames& keys) {
+std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys) {
     std::vector<Tab> tabs;
     const auto add = [&](std::string_view label, std::function<void()> show) -> Tab& {
         return tabs.emplace_back(Tab{label, std::move(show)});
     };
     add("CPU zones", [&] { show_statistics(cpu_, inspection); });
     add("GPU zones", [&] { show_statistics(gpu_, inspection); });
+    analysis_.add_tabs(tabs, inspection, scope_, selected);
     run_.add_tabs(tabs, inspection, scope_);
     add("Locks", [&] {
         scope_.show(inspection);
@@ -118,9 +130,10 @@ void TabbedPanel::show_size_button(Rect& strip, Layout& layout) {
 void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys) {
     Layout& layout = inspection.workspace.layout;
     if (!wanted_.empty()) layout.tab = std::exchange(wanted_, {});
+    if (layout.tab == CompareTab::label && std::exchange(focuses_filter_, false)) analysis_.focus_compare_filter();
     if (focuses_filter_ && layout.tab != "GPU zones" && layout.tab != "Messages") layout.tab = "CPU zones";
     source_.follow(inspection, selected);
-    std::vector<Tab> tabs = list_tabs(inspection, keys);
+    std::vector<Tab> tabs = list_tabs(inspection, selected, keys);
 
     // Where there is room, the selected zone is beside the tabs and not one of them.
     const auto has_side = [&](const Tab& tab) {
@@ -154,6 +167,7 @@ void TabbedPanel::show(Rect rect, Inspection& inspection, const ZoneDetails* sel
         ImGui::PopID();
     }
     ImGui::EndChild();
+    analysis_.follow(inspection, selected);
     // What a tab selects must not replace that tab.
     last_zone_ = inspection.zone;
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "overlay/analysis/analysis_tabs.hpp"
 #include "overlay/overlay.hpp"
 #include "overlay/views/activity_tabs.hpp"
 #include "overlay/views/fact_tabs.hpp"
@@ -35,15 +36,17 @@ public:
 
 private:
     // To add a tab: a member that shows it, and a line in here.
-    std::vector<Tab> list_tabs(Inspection& inspection, const HotkeyNames& keys);
+    std::vector<Tab> list_tabs(Inspection& inspection, const ZoneDetails* selected, const HotkeyNames& keys);
     void show_size_button(Rect& strip, Layout& layout);
     void show_statistics(StatisticsTable& table, Inspection& inspection);
+    void show_zone(Inspection& inspection, const ZoneDetails* zone);
     void show_scope_after_controls(Inspection& inspection);
 
     RunTabs run_;
     ScopeLine scope_;
     StatisticsTable cpu_;
     StatisticsTable gpu_;
+    AnalysisTabs analysis_;
     LocksTab locks_;
     MemoryTab memory_;
     JobsTab jobs_;

@@ -11,12 +11,12 @@
 namespace visor {
 namespace {
 
-constexpr std::size_t longest_value = 1000;
+constexpr std::size_t longest_field = 1000;
 
 void add_location(ZoneDetails& details, const Site& site) {
-    if (!site.function.empty()) details.fields.push_back({"Function", shown(site.function, longest_value)});
+    if (!site.function.empty()) details.fields.push_back({"Function", shown(site.function, longest_field)});
     if (site.file.empty()) return;
-    details.fields.push_back({"Location", fmt::format("{}:{}", shown(site.file, longest_value), site.line)});
+    details.fields.push_back({"Location", fmt::format("{}:{}", shown(site.file, longest_field), site.line)});
 }
 
 ZoneDetails describe(const Snapshot& snapshot, TrackId track, const Zone& zone) {
@@ -35,7 +35,7 @@ ZoneDetails describe(const Snapshot& snapshot, TrackId track, const Zone& zone) 
     } else {
         fields.push_back({"Time", "unknown: its beginning or end was lost"});
     }
-    if (!annotation.text.empty()) fields.push_back({"Text", shown(annotation.text, longest_value)});
+    if (!annotation.text.empty()) fields.push_back({"Text", shown(annotation.text, longest_field)});
     if (annotation.value) fields.push_back({"Value", fmt::to_string(*annotation.value)});
     if (!annotation.name.empty()) fields.push_back({"Counted as", site_name(site)});
     fields.push_back({"Start", format_moment(zone.start) + " on " + track_name(snapshot.track(track))});

@@ -6,9 +6,9 @@
 namespace visor::layer {
 namespace {
 
-constinit VisorSite overlay_site = call_site("Visor overlay");
+constinit VisorSite drawing_site = call_site("Visor overlay");
 // It takes over the present's semaphores, and some drivers wait for those on the CPU.
-constinit VisorSite submit_site = call_site("Visor submit", VISOR_SITE_WAITING);
+constinit VisorSite own_submit_site = call_site("Visor submit", VISOR_SITE_WAITING);
 
 DeviceObject<VkRenderPass> make_pass(const VulkanDevice& device, VkFormat format) {
     const VkAttachmentDescription attachment{.format = format,
@@ -92,7 +92,7 @@ VkRenderPass Painter::aim_at(const Swapchain& swapchain) {
 VkSemaphore Painter::draw(Queue& queue, Swapchain& swapchain, std::uint32_t image, std::span<const VkSemaphore> waits) {
     const VkRenderPass pass = aim_at(swapchain);
     if (!overlay_->wanted()) return VK_NULL_HANDLE;
-    const CallZone zone(overlay_site);
+    const CallZone zone(drawing_site);
     Draw& draw = draws_[draw_count_ % draws_in_flight];
     if (draw.commands && draw.commands->in_flight()) return VK_NULL_HANDLE;
     draw.swapchain = nullptr;
@@ -126,7 +126,7 @@ VkSemaphore Painter::draw(Queue& queue, Swapchain& swapchain, std::uint32_t imag
                              .signalSemaphoreCount = 1,
                              .pSignalSemaphores = &canvas.drawn.get()};
     draw.commands->close([&](VkFence fence) {
-        const CallZone submitting(submit_site);
+        const CallZone submitting(own_submit_site);
         return queue.submit(device_.table.vkQueueSubmit, std::span(&batch, 1), fence, Work::overlay);
     });
     draw.swapchain = &swapchain;

@@ -11,7 +11,8 @@ namespace visor {
 namespace {
 
 std::string first_hints(bool game_runs) {
-    return std::string("P and N go from hitch to hitch. The wheel zooms, a drag pans, a right drag selects a range. ") +
+    return std::string(
+               "H goes to the slowest frame, P and N from hitch to hitch. The wheel zooms, a right drag selects. ") +
            (game_runs ? "Space holds or follows the game. " : "") + "F1 lists every key.";
 }
 
@@ -104,7 +105,8 @@ void Workbench::put_strips(Rect& area) {
         put_strip(area, problem_.text, colors::problem, choices);
     }
     for (Task& task : tasks_) {
-        put_strip(area, task.title, colors::accent, {{"Cancel", [&] { task.progress.cancelled = true; }}},
+        const char* sequel = task.progress.cancelled ? ": cancelling" : after_saves_ ? ", before closing" : "";
+        put_strip(area, task.title + sequel, colors::accent, {{"Cancel", [&] { task.progress.cancelled = true; }}},
                   share_done(task.progress.done, task.progress.total));
     }
     if (joining_.game) {

@@ -89,12 +89,14 @@ void Workbench::follow_tasks() {
             // A save that was cancelled too late has happened.
             if (task->progress.cancelled && !saves) finish = nullptr;
         } catch (const Cancelled&) {
+            if (saves) notice_.set("Nothing is saved", false);
         } catch (const std::exception& error) {
             report(task->failure + error.what());
+            // The user expected to have it saved before leaving.
+            if (saves) after_saves_ = nullptr;
         }
         tasks_.erase(task);
         if (finish) finish();
-        if (saves && !finish) after_saves_ = nullptr;
     }
     if (after_saves_) leave_document(std::exchange(after_saves_, nullptr));
 }

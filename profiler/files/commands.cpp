@@ -74,20 +74,25 @@ TimeRange range_to_keep(const Snapshot& capture, const FileFlags& flags) {
 void trim(const FileFlags& flags) {
     if (flags.to && *flags.to <= flags.from.value_or(0)) throw CLI::ValidationError("--to must be later than --from");
     count_interrupts();
-    SnapshotPtr capture;
-    with_progress("reading", [&](Progress& progress) { capture = CaptureFile(flags.input, &progress).latest(); });
+    std::optional<CaptureFile> input;
+    with_progress("reading", [&](Progress& progress) { input.emplace(flags.input, &progress); });
+    SnapshotPtr capture = input->latest();
     try {
         if (flags.section || flags.from || flags.to) {
             capture = std::make_shared<const Snapshot>(excerpt(*capture, range_to_keep(*capture, flags)));
         }
-        with_progress("writing", [&](Progress& progress) { save_capture(capture, flags.output, {flags.level, &progress}); });
+        with_progress("writing", [&](Progress& progress) {
+            save_capture(capture, flags.output, {flags.level, &progress});
+        });
     } catch (const std::system_error&) {
         throw;  // it names the output
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(flags.input + ": " + error.what());
     }
-    log_line(fmt::format("saved {}: {} to {}, {}", printable(flags.output), format_moment(capture->range.start, millisecond),
-                         format_moment(capture->range.end, millisecond), format_bytes(std::filesystem::file_size(flags.output))));
+    input->check_unchanged();
+    log_line(fmt::format(
+        "saved {}: {} to {}, {}", printable(flags.output), format_moment(capture->range.start, millisecond),
+        format_moment(capture->range.end, millisecond), format_bytes(std::filesystem::file_size(flags.output))));
 }
 
 void add_trim_command(CLI::App& app) {
@@ -97,7 +102,8 @@ void add_trim_command(CLI::App& app) {
     add_output_flags(*command, *flags);
     CLI::Option* from = add_seconds(*command, "--from", flags->from, "Where to start, in the timeline's seconds");
     CLI::Option* to = add_seconds(*command, "--to", flags->to, "Where to end");
-    CLI::Option* section = command->add_option("--section", flags->section, "From the first section of this label to the last");
+    CLI::Option* section =
+        command->add_option("--section", flags->section, "From the first section of this label to the last");
     section->type_name("LABEL")->excludes(from, to);
     command->add_option("--category", flags->category, "And of this category")->type_name("NAME")->needs(section);
     command->callback([flags] { trim(*flags); });

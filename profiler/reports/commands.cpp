@@ -10,7 +10,7 @@
 #include "profiler/reports/hitches.hpp"
 #include "profiler/reports/stats.hpp"
 #include "profiler/reports/text.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "worker/file/capture_file.hpp"
 #include "worker/queries/gaps.hpp"
 
 namespace visor {
@@ -37,7 +37,10 @@ void print_report(CLI::App* command, const std::function<std::string(const Snaps
     command->callback([command, report] {
         const std::string& path = command->get_option("FILE")->results().front();
         try {
-            print(report(*open_capture(path)));
+            CaptureFile file(path);
+            const std::string text = report(*file.latest());
+            file.check_unchanged();
+            print(text);
         } catch (const FormatError& error) {
             throw std::runtime_error(path + ": " + error.what());
         }

@@ -1,6 +1,7 @@
 #include "profiler/reports/gate.hpp"
 
 #include <filesystem>
+#include <list>
 #include <numeric>
 #include <set>
 
@@ -8,7 +9,7 @@
 
 #include "client/log.hpp"
 #include "profiler/reports/text.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "worker/file/capture_file.hpp"
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
@@ -47,10 +48,12 @@ void choose_sections(compare::Run& run, const SectionName& name, Time warmup) {
                             fmt::join(others, ", "));
 }
 
-std::vector<compare::Run> open_runs(const std::vector<std::string>& files, const GateRequest& request) {
+std::vector<compare::Run> open_runs(const std::vector<std::string>& files, const GateRequest& request,
+                                    std::list<CaptureFile>& opened) {
     std::vector<compare::Run> runs;
     for (const std::string& file : files) {
-        compare::Run& run = runs.emplace_back(compare::Run{open_capture(file), {}, printable(file)});
+        compare::Run& run = runs.emplace_back(compare::Run{
+            .snapshot = opened.emplace_back(file).latest(), .name = printable(file), .must_be_whole = true});
         try {
             if (request.section) choose_sections(run, *request.section, request.warmup);
         } catch (const FormatError& error) {
@@ -148,10 +151,15 @@ bool is_same_file(const std::string& a, const std::string& b) {
 }
 
 GateReport run_gate(GateRequest request) {
-    const compare::Sides sides{open_runs(request.a, request), open_runs(request.b, request)};
+    std::list<CaptureFile> files;
+    const compare::Sides sides{open_runs(request.a, request, files), open_runs(request.b, request, files)};
     GateReport report{std::move(request)};
     const compare::Options& options = report.request.options;
     report.comparison = compare::compare(sides, options);
+    for (const compare::Difference& fact : report.comparison.differences) {
+        report.comparison.warnings.push_back(
+            fmt::format("the runs differ in {}: A has {}; B has {}", fact.name, fact.a, fact.b));
+    }
     for (const std::string& file : report.request.a) {
         if (std::ranges::any_of(report.request.b,
                                 [&](const std::string& other) { return is_same_file(file, other); })) {
@@ -166,6 +174,7 @@ GateReport run_gate(GateRequest request) {
     if (report.result == GateResult::regression && rows.front().subject.kind == compare::Subject::Kind::frames) {
         report.changed_zones = zones_that_grew(sides, options);
     }
+    std::ranges::for_each(files, &CaptureFile::check_unchanged);
     return report;
 }
 

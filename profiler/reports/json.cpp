@@ -17,7 +17,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::array cause_kinds{"zone", "unmarked", "lock_wait", "queued", "gpu_zone", "unknown", "other"};
 constexpr std::array routes{"direct", "lock", "job"};
 constexpr std::array subject_kinds{"frames", "zone", "gpu_zone"};
-constexpr std::array verdicts{"slower", "inconclusive", "no_change", "faster"};
+constexpr std::array verdicts{"slower", "inconclusive", "not_slower", "faster"};
 constexpr std::array parameter_kinds{"integer", "boolean", "trigger"};
 
 template <typename Items, typename Convert>

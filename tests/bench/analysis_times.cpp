@@ -44,7 +44,9 @@ int main(int count, char** arguments) try {
     CallTree tree;
     report("Flame graph or top-down tree", [&] { return (tree = top_down_tree(snapshot, all)).nodes.size(); });
     report("Bottom-up tree from that", [&] { return bottom_up_tree(tree).nodes.size(); });
-    report("Frame statistics", [&] { return survey_frames(snapshot, {main_frames, all.range}).measures[0].spread.count; });
+    report("Frame statistics", [&] {
+        return survey_frames(snapshot, {main_frames, all.range}).measures[0].spread.count;
+    });
     return EXIT_SUCCESS;
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

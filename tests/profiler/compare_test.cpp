@@ -122,7 +122,7 @@ TEST_F(Gate, JsonHasEveryFigure) {
         "result": "regression", "percentile": 50, "threshold_percent": 10, "min_change_ns": 0,
         "a": [{"file": "1.visor", "frames": 100}], "b": [{"file": "2.visor", "frames": 100}], "warnings": [],
         "checks": [
-            {"kind": "zone", "name": "physics", "verdict": "no_change", "reasons": [], "statistic": "percentile",
+            {"kind": "zone", "name": "physics", "verdict": "not_slower", "reasons": [], "statistic": "percentile",
              "a_ns": 5000000, "b_ns": 5000000, "noise_ns": 0, "a_runs_ns": [5000000], "b_runs_ns": [5000000]},
             {"kind": "zone", "name": "gone", "verdict": "inconclusive", "statistic": "percentile",
              "reasons": ["1.visor: it has no zone \"gone\" in what is compared",
@@ -165,13 +165,25 @@ TEST_F(Gate, IsInconclusiveAndSaysWhyWhenTheDataIsWanting) {
     const std::string cut = next_path();
     write_file(cut, read_file(base).substr(0, read_file(base).size() - 1));
     EXPECT_THAT(expect(4, {base, cut}), HasSubstr("Inconclusive: 2.visor: the capture is truncated."));
-    EXPECT_THAT(expect(4, {capture({.add_more = drop}), base}), HasSubstr("events were dropped at 0.001 s"));
+    const std::string lossy = capture({.add_more = drop});
+    EXPECT_THAT(expect(4, {lossy, base}), HasSubstr("events were dropped at 0.001 s"));
+    EXPECT_THAT(expect(4, {lossy, base, "--section", "caves"}), HasSubstr("events were dropped at 0.001 s"));
     EXPECT_THAT(expect(4, {base, capture({.add_more = crash})}), HasSubstr("the game crashed"));
     EXPECT_THAT(expect(4, {base, capture({.frames = 29})}), HasSubstr("29 frames to compare, and 30 are needed"));
     EXPECT_THAT(expect(4, {base, base, "--percentile", "99"}), HasSubstr("500 are needed"));
     EXPECT_THAT(expect(4, {base, base, "--warmup", "9s"}), HasSubstr("0 frames to compare"));
     EXPECT_THAT(expect(4, {base, base, "--zone", "render", "--zone", "shadows"}), HasSubstr("no zone \"shadows\""));
     EXPECT_THAT(expect(4, {base, base, "--section", "cave"}), HasSubstr("no section \"cave\", only \"caves\" (level)"));
+}
+
+TEST_F(Gate, WarnsOfAnotherDriverAndJudgesAllTheSame) {
+    const auto on_driver = [&](const char* version) {
+        return capture({.add_more = [&](SyntheticRecording& game) {
+            game.builder().emit(encode_list<HostFact>({{"driver", version}}));
+        }});
+    };
+    EXPECT_THAT(expect(0, {on_driver("1.0"), on_driver("2.0")}),
+                HasSubstr("Warning: the runs differ in driver: A has 1.0; B has 2.0.\n"));
 }
 
 TEST_F(Gate, TellsEvictedDetailFromATrimmedCapture) {

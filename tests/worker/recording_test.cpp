@@ -293,9 +293,9 @@ TEST_F(Recorded, DeclaredFactsJoinThoseOfTheHostAndReplaceEarlierOnes) {
 TEST_F(Recorded, ALargeUpsideDownImageIsShrunkAndGoesToItsFrame) {
     constexpr std::uint32_t width = 641;
     constexpr std::uint32_t height = 363;
-    constexpr Pixel red = 0xFF0000FF;
-    constexpr Pixel blue = 0xFFFF0000;
-    std::vector<Pixel> pixels(width * height, red);
+    constexpr PackedPixel red = 0xFF0000FF;
+    constexpr PackedPixel blue = 0xFFFF0000;
+    std::vector<PackedPixel> pixels(width * height, red);
     std::fill_n(pixels.begin(), pixels.size() / 2, blue & 0xFFFFFF);
     for (int count = 0; count < 4; ++count) {
         VISOR_FRAME();

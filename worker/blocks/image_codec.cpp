@@ -10,14 +10,14 @@
 namespace visor {
 namespace {
 
-constexpr Pixel opaque = 0xFF000000;
+constexpr PackedPixel opaque = 0xFF000000;
 
 struct Square {
     std::array<std::uint16_t, 2> ends;  // 5 bits of red, 6 of green and 5 of blue
     std::uint32_t choices;              // 2 bits for each pixel
 };
 
-Pixel blend(const Square& square, std::uint32_t first_share, std::uint32_t second_share) {
+PackedPixel blend(const Square& square, std::uint32_t first_share, std::uint32_t second_share) {
     const auto channel = [&](int shift, std::uint32_t most) {
         const std::uint32_t sum =
             (square.ends[0] >> shift & most) * first_share + (square.ends[1] >> shift & most) * second_share;
@@ -28,13 +28,13 @@ Pixel blend(const Square& square, std::uint32_t first_share, std::uint32_t secon
 
 }  // namespace
 
-FrameImage compress_image(Time time, std::span<const Pixel> pixels, std::uint32_t width) {
+FrameImage compress_image(Time time, std::span<const PackedPixel> pixels, std::uint32_t width) {
     const auto height = static_cast<std::uint32_t>(pixels.size() / width);
     FrameImage image{time, width, height, std::string(bc1_bytes(width, height), '\0')};
     auto* out = reinterpret_cast<unsigned char*>(image.bc1.data());
     for (std::uint32_t top = 0; top < height; top += 4) {
         for (std::uint32_t left = 0; left < width; left += 4, out += sizeof(Square)) {
-            std::array<Pixel, 16> square{};
+            std::array<PackedPixel, 16> square{};
             for (std::uint32_t at = 0; at < square.size(); ++at) {
                 const std::uint32_t row = std::min(top + at / 4, height - 1);
                 square[at] = pixels[row * width + std::min(left + at % 4, width - 1)] | opaque;
@@ -45,8 +45,8 @@ FrameImage compress_image(Time time, std::span<const Pixel> pixels, std::uint32_
     return image;
 }
 
-std::vector<Pixel> pixels_of(const FrameImage& image) {
-    std::vector<Pixel> pixels(std::size_t{image.width} * image.height);
+std::vector<PackedPixel> pixels_of(const FrameImage& image) {
+    std::vector<PackedPixel> pixels(std::size_t{image.width} * image.height);
     const char* in = image.bc1.data();
     for (std::uint32_t top = 0; top < image.height; top += 4) {
         for (std::uint32_t left = 0; left < image.width; left += 4, in += sizeof(Square)) {

@@ -8,15 +8,15 @@
 namespace visor {
 
 // A pixel's bytes in memory are red, green, blue and alpha.
-using Pixel = std::uint32_t;
+using PackedPixel = std::uint32_t;
 
 constexpr std::size_t bc1_bytes(std::size_t width, std::size_t height) {
     return (width + 3) / 4 * ((height + 3) / 4) * 8;
 }
 
 // `pixels` are whole rows, top first.
-FrameImage compress_image(Time time, std::span<const Pixel> pixels, std::uint32_t width);
+FrameImage compress_image(Time time, std::span<const PackedPixel> pixels, std::uint32_t width);
 // Opaque.
-std::vector<Pixel> pixels_of(const FrameImage& image);
+std::vector<PackedPixel> pixels_of(const FrameImage& image);
 
 }  // namespace visor

@@ -142,7 +142,8 @@ std::vector<OutlineStrip> ZoneDecoder::outline(Time limit) const {
 
 void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit) const {
     Events events(rest_, range_);
-    pair_events(events, sites(), [](SiteId) {}, visit, [] {});
+    pair_events(
+        events, sites(), [](SiteId) {}, visit, [] {});
 }
 
 void ZoneDecoder::read_nesting(NestingVisitor& visitor) const {

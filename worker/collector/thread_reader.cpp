@@ -213,14 +213,14 @@ void ThreadReader::add_bookmark(const BookmarkEvent& event, std::string_view tex
 void ThreadReader::add_image_row(const ImageRowEvent& event, std::string_view pixels, Time time) {
     static_assert(max_image_side == FrameImage::max_side);
     // A thread gives up an image at its first dropped row, so the rows before this one are here.
-    const std::size_t width = pixels.size() / sizeof(Pixel);
+    const std::size_t width = pixels.size() / sizeof(PackedPixel);
     image_.resize((event.row + 1) * width);
     std::memcpy(&image_[event.row * width], pixels.data(), pixels.size());
     if (event.row + 1 < event.rows) return;
     if (const std::optional<Time> within = all_.frames.time_in_frame(event.frames_ago, time)) {
         all_.builder.add(compress_image(*within, image_, static_cast<std::uint32_t>(width)));
     }
-    image_ = std::vector<Pixel>();
+    image_ = std::vector<PackedPixel>();
 }
 
 void ThreadReader::count_unreported_loss() {

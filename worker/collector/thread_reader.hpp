@@ -89,7 +89,7 @@ private:
     std::uint64_t counted_early_ = 0;  // events that coming LossEvents will report again
     std::optional<ZoneTrack> own_;
     Fibers::Seat seat_;
-    std::vector<Pixel> image_;  // the rows so far
+    std::vector<PackedPixel> image_;  // the rows so far
 };
 
 }  // namespace visor

@@ -49,6 +49,12 @@ void for_each_run(const Sides& sides, const std::stop_token& stop,
 
 // ---- Which rows ----
 
+bool matches_filter(std::string_view name, std::string_view filter) {
+    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+    const auto same = [&](char a, char b) { return lower(a) == lower(b); };
+    return filter.empty() || std::search(name.begin(), name.end(), filter.begin(), filter.end(), same) != name.end();
+}
+
 void choose_rows(Comparison& comparison, const Sides& sides, const Options& options, const std::stop_token& stop) {
     struct Candidate {
         Subject::Kind kind;
@@ -81,7 +87,6 @@ void choose_rows(Comparison& comparison, const Sides& sides, const Options& opti
 
     const std::size_t room = std::clamp<std::size_t>(most_readings * options.memory_bytes / sizeof(Time) / most_frames,
                                                      most_readings, Options::max_rows);
-    comparison.is_crowded = candidates.size() > room;
     std::erase_if(candidates,
                   [&](const Candidate& each) { return !matches_filter(matched_name(*each.site), options.filter); });
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::weight);
@@ -95,7 +100,7 @@ void choose_rows(Comparison& comparison, const Sides& sides, const Options& opti
         comparison.rows.push_back({{Subject::Kind::frames, name}});
     }
     for (const Candidate& each : candidates) {
-        comparison.rows.push_back({{each.kind, matched_name(*each.site)}, each.site->color});
+        comparison.rows.push_back({{each.kind, matched_name(*each.site)}, each.site->color, each.site->waiting});
     }
 }
 
@@ -166,6 +171,7 @@ void conclude(Row& row, std::span<const Finding> findings, std::size_t runs_of_a
         row.reasons.push_back(fmt::format("with no frames marked, each side needs {} runs", least_runs_without_frames));
     }
     row.change = change_between(std::span(estimates).first(runs_of_a), std::span(estimates).subspan(runs_of_a));
+    row.limit = options.thresholds.limit(row.change);
     row.is_in_doubt = !row.reasons.empty();
     if (row.is_in_doubt) return;
     row.verdict = verdict_on(row.change, options.thresholds);
@@ -174,13 +180,12 @@ void conclude(Row& row, std::span<const Finding> findings, std::size_t runs_of_a
         return row.change.a > 0 ? format_percent(time, row.change.a) : format_time(rounded_time(time));
     };
     row.reasons.push_back(fmt::format("too noisy to tell: the change is between {} and {}, and the limit is {}",
-                                      worded(row.change.low()), worded(row.change.high()),
-                                      worded(options.thresholds.limit(row.change))));
+                                      worded(row.change.low()), worded(row.change.high()), worded(row.limit)));
 }
 
 // ---- Warnings ----
 
-void warn_of_differences(std::vector<std::string>& warnings, const Sides& sides) {
+void warn_of_differences(Comparison& comparison, const Sides& sides) {
     // Known names only, so that a fact which a later Visor adds, such as a date, raises no false alarm.
     for (const char* name : {"processor", "cores", "memory", "system", "kernel", "gpu", "driver", "resolution"}) {
         const auto values_in = [&](const std::vector<Run>& side) {
@@ -195,13 +200,13 @@ void warn_of_differences(std::vector<std::string>& warnings, const Sides& sides)
         const std::set<std::string> a = values_in(sides.a);
         const std::set<std::string> b = values_in(sides.b);
         if (a == b && a.size() == 1) continue;
-        warnings.push_back(fmt::format("the runs differ in {}: A has {}; B has {}", name, fmt::join(a, " and "),
-                                       fmt::join(b, " and ")));
+        comparison.differences.push_back(
+            {name, fmt::to_string(fmt::join(a, " and ")), fmt::to_string(fmt::join(b, " and "))});
     }
     const RecordingInfo& a = sides.a.front().snapshot->info;
     const RecordingInfo& b = sides.b.front().snapshot->info;
     if (sides.a.size() + sides.b.size() == 2 && a.started_unix_ns != b.started_unix_ns) {
-        warnings.emplace_back("one run a side cannot show how much runs differ by chance");
+        comparison.warnings.emplace_back("one run a side cannot show how much runs differ by chance");
     }
 }
 
@@ -210,7 +215,7 @@ void warn_of_differences(std::vector<std::string>& warnings, const Sides& sides)
 Comparison compare(const Sides& sides, const Options& options, const std::stop_token& stop) {
     if (sides.a.empty() || sides.b.empty()) throw std::invalid_argument("each side of a comparison needs a run");
     Comparison comparison{.by_run = has_no_frames(sides)};
-    warn_of_differences(comparison.warnings, sides);
+    warn_of_differences(comparison, sides);
     std::vector<Row>& rows = comparison.rows;
     for (const Subject& subject : options.subjects) {
         if (std::ranges::count(rows, subject, &Row::subject) == 0) rows.push_back({subject});
@@ -276,12 +281,6 @@ Distributions distributions_of(const Sides& sides, const Subject& subject, const
     return result;
 }
 
-bool matches_filter(std::string_view name, std::string_view filter) {
-    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-    const auto same = [&](char a, char b) { return lower(a) == lower(b); };
-    return filter.empty() || std::search(name.begin(), name.end(), filter.begin(), filter.end(), same) != name.end();
-}
-
 std::string subject_name(const Subject& subject) {
     if (!subject.name.empty()) return shown(subject.name);
     return subject.kind == Subject::Kind::frames ? "frame time" : "(unnamed)";
@@ -293,7 +292,10 @@ std::string row_label(const Row& row) {
 
 std::string_view verdict_text(const Row& row) {
     if (row.in_a != row.in_b && row.subject != Subject{}) return row.in_a ? "only in A" : "only in B";
-    constexpr std::array<std::string_view, 4> names{"slower", "inconclusive", "no change", "faster"};
+    if (row.verdict == Verdict::not_slower && row.change.low() >= -row.limit) {
+        return std::abs(row.change.value()) <= row.change.noise ? "no change" : "within limit";
+    }
+    constexpr std::array<std::string_view, 4> names{"slower", "inconclusive", "not slower", "faster"};
     return names.at(raw(row.verdict));
 }
 

@@ -22,12 +22,14 @@ struct Options {
 
 struct Row {
     Subject subject;
-    std::uint32_t color = 0;  // as in Site
+    std::uint32_t color = 0;  // these two as in Site
+    bool waiting = false;
     bool in_a = false;
     bool in_b = false;
     // The percentile is 0 in some run, as for a zone that most frames lack, so the figures are means.
     bool by_mean = false;
     Change change;               // a side that lacks the subject has 0
+    double limit = 0;            // that the thresholds set for it
     std::vector<double> a_runs;  // each run's figure
     std::vector<double> b_runs;
     Verdict verdict = Verdict::inconclusive;
@@ -35,12 +37,19 @@ struct Row {
     bool is_in_doubt = false;          // they are faults of the data rather than noise, so the figures may be wrong
 };
 
+// A fact about the machine that is not the same in all runs.
+struct Difference {
+    std::string name;
+    std::string a;  // the side's values; printable
+    std::string b;
+};
+
 struct Comparison {
     std::vector<Row> rows;              // as the subjects were given, or else frames first
     std::vector<std::size_t> a_frames;  // of each run
     std::vector<std::size_t> b_frames;
-    bool by_run = false;      // no run marks frames, so each stands for one
-    bool is_crowded = false;  // there are more names than rows, or would be without the filter
+    bool by_run = false;  // no run marks frames, so each stands for one
+    std::vector<Difference> differences;
     std::vector<std::string> warnings;
 };
 
@@ -59,13 +68,11 @@ struct Distributions {
 
 Distributions distributions_of(const Sides& sides, const Subject& subject, const std::stop_token& stop = {});
 
-// Whether `name` holds `filter`, in any case.
-bool matches_filter(std::string_view name, std::string_view filter);
 // "frame time", or the name made printable.
 std::string subject_name(const Subject& subject);
 // The same, marked if its figures are means.
 std::string row_label(const Row& row);
-// "slower", "no change"; or "only in B", which is inconclusive.
+// "slower"; "only in B", which is inconclusive; "no change" or "within limit", which are kinds of "not slower".
 std::string_view verdict_text(const Row& row);
 // "+12.5%". Empty if `whole` is 0.
 std::string format_percent(double part, double whole);

@@ -117,7 +117,7 @@ Verdict verdict_on(const Change& change, const Thresholds& thresholds) {
     const double limit = thresholds.limit(change);
     if (change.value() > limit && change.low() > 0) return Verdict::slower;
     if (change.value() < -limit && change.high() < 0) return Verdict::faster;
-    return change.high() <= limit ? Verdict::no_change : Verdict::inconclusive;
+    return change.high() <= limit ? Verdict::not_slower : Verdict::inconclusive;
 }
 
 }  // namespace visor::compare

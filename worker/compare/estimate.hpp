@@ -45,7 +45,7 @@ struct Thresholds {
     }
 };
 
-enum class Verdict : std::uint8_t { slower, inconclusive, no_change, faster };
+enum class Verdict : std::uint8_t { slower, inconclusive, not_slower, faster };
 
 Verdict verdict_on(const Change& change, const Thresholds& thresholds);
 

@@ -10,6 +10,8 @@ struct Run {
     std::vector<TimeRange> ranges;  // in any order; the frames that lie wholly within them count
     std::string name;               // for messages; printable
     std::string fault;              // if not empty, why the caller knows that it must not be trusted
+    // For a gate: a truncation, a crash or a dropped event counts even where it cannot have changed a figure.
+    bool must_be_whole = false;
 
     bool operator==(const Run&) const = default;
 };

@@ -64,10 +64,11 @@ bool RunFrames::touches(TimeRange range) const {
 }
 
 std::string RunFrames::doubt_about(Subject::Kind kind) const {
-    if (snapshot_.truncated) return "the capture is truncated";
+    const bool end_matters = run_.must_be_whole || touches({snapshot_.range.end - 1, max_time});
+    if (snapshot_.truncated && end_matters) return "the capture is truncated";
     for (const Incident& incident : list_of<Incident>(snapshot_)) {
-        if (incident.kind == Incident::Kind::crash) return "the game crashed";
-        if (touches(range_of(incident))) return "the game stalled";
+        if (incident.kind == Incident::Kind::crash && end_matters) return "the game crashed";
+        if (incident.kind != Incident::Kind::crash && touches(range_of(incident))) return "the game stalled";
     }
     if (!run_.fault.empty()) return run_.fault;
     if (!std::ranges::all_of(ranges_, [&](TimeRange range) { return snapshot_.knows(range); })) {
@@ -75,8 +76,9 @@ std::string RunFrames::doubt_about(Subject::Kind kind) const {
     }
     if (frames_.size() >= max_frames) return "it has too many frames; compare a part of it";
     if (ranges_.empty()) return {};
-    for (const Gap& gap : gaps_in(snapshot_, extent_of(ranges_))) {
-        if (!touches(range_of(gap)) || (gap.context != GpuContextId::none && kind != Subject::Kind::gpu_zone)) continue;
+    for (const Gap& gap : gaps_in(snapshot_, run_.must_be_whole ? TimeRange{0, max_time} : extent_of(ranges_))) {
+        const bool is_of_kind = gap.context == GpuContextId::none || kind == Subject::Kind::gpu_zone;
+        if (!(is_of_kind && touches(range_of(gap))) && (gap.paused || !run_.must_be_whole)) continue;
         const std::string moment = format_moment(gap.start, millisecond);
         return (gap.paused ? "recording was paused at " : "events were dropped at ") + moment;
     }

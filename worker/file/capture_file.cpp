@@ -87,6 +87,7 @@ std::size_t read_blocks(const std::shared_ptr<MappedFile>& file, Snapshot& snaps
     std::size_t offset = std::min(all.size(), file_signature.size());
     std::size_t ending = offset;
     progress.total = all.size();
+    progress.done = offset;
     for (snapshot.truncated = true; snapshot.truncated;) {
         std::vector<StoredBlock> window = next_window(all.subspan(offset));
         if (window.empty()) return offset;
@@ -130,6 +131,10 @@ CaptureFile::CaptureFile(std::filesystem::path path, Progress* progress) : path_
 
 bool CaptureFile::has_changed() const {
     return mapping_->has_changed();
+}
+
+void CaptureFile::check_unchanged() const {
+    if (has_changed()) throw std::runtime_error(path_.string() + ": another program wrote into it while it was read");
 }
 
 void CaptureFile::store_notes(const std::vector<Note>& notes) {

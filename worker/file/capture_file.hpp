@@ -26,6 +26,8 @@ public:
     // Whether another program has written into the file, as `cp` does. The snapshot is then not to be trusted.
     // A file that was replaced by a new one, as Visor does it, has not changed.
     bool has_changed() const;
+    // Throws std::runtime_error if it has. For after a result has been worked out, and before it is given.
+    void check_unchanged() const;
 
     // Replaces the file's annotations, at a cost that does not depend on its size. The snapshot keeps those
     // that it was opened with. On failure the file is as it was, and std::runtime_error names the cause.

@@ -58,11 +58,14 @@ std::vector<Pending> events_of(const Snapshot& snapshot) {
     return events;
 }
 
-// Null for those that are gone.
-std::vector<BlockPtr> take_batch(std::span<const Pending> rest, int zstd_level) {
+// Null for those that are gone. At a high level a batch takes many seconds, so progress goes by the block.
+std::vector<BlockPtr> take_batch(std::span<const Pending> rest, int zstd_level, Progress& progress) {
     constexpr std::size_t batch_bytes = std::size_t{8} << 20;
     constexpr std::size_t blocks_per_turn = 8;
-    if (zstd_level == 0) return {rest.front().block.lock()};
+    if (zstd_level == 0) {
+        progress.advance(rest.front().size);
+        return {rest.front().block.lock()};
+    }
     std::vector<BlockPtr> batch;
     for (std::size_t bytes = 0; batch.size() < rest.size() && bytes < batch_bytes;) {
         bytes += rest[batch.size()].size;
@@ -70,9 +73,10 @@ std::vector<BlockPtr> take_batch(std::span<const Pending> rest, int zstd_level) 
     }
     parallel_for((batch.size() + blocks_per_turn - 1) / blocks_per_turn, [&](std::size_t turn) {
         Compressor compressor(zstd_level);
-        const std::span<BlockPtr> from_here = std::span(batch).subspan(turn * blocks_per_turn);
-        for (BlockPtr& block : from_here.first(std::min(blocks_per_turn, from_here.size()))) {
-            if (block) block = recompress(block, compressor);
+        const std::size_t first = turn * blocks_per_turn;
+        for (std::size_t index = first; index < std::min(first + blocks_per_turn, batch.size()); ++index) {
+            if (batch[index]) batch[index] = recompress(batch[index], compressor);
+            progress.advance(rest[index].size);
         }
     });
     return batch;
@@ -105,7 +109,7 @@ void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& o
         file.write(table->stored());
     }
     for (std::size_t done = 0; done < events.size();) {
-        for (const BlockPtr& block : take_batch(std::span(events).subspan(done), options.zstd_level)) {
+        for (const BlockPtr& block : take_batch(std::span(events).subspan(done), options.zstd_level, progress)) {
             const Pending& pending = events[done++];
             if (block) {
                 file.write(block->stored());
@@ -113,7 +117,6 @@ void write_capture(SnapshotPtr snapshot, OutputFile& file, const WriteOptions& o
                 range.start = std::clamp(pending.range.end, range.start, range.end);
                 std::erase_if(pins, [&](TimeRange pin) { return pin.overlaps(pending.range); });
             }
-            progress.advance(pending.size);
         }
     }
     if (!pins.empty()) file.write(encode_list(pins)->stored());

@@ -34,7 +34,7 @@ std::array<Watched, 5> watched{
 enum class Stage : std::uint8_t { idle, noting, noted };
 
 // Written by the thread that took the stage from idle, and published with `noted`.
-struct Note {
+struct CrashNote {
     const Watched* signal;
     std::uint64_t address;
     TrackId track;

@@ -52,11 +52,12 @@ public:
         }
     }
 
-    // Without the paths on which nothing counts.
+    // Without the paths that have nothing in the range.
     CallTree tree() const {
         std::vector<std::vector<std::uint32_t>> children(nodes_.size());
         for (auto node = static_cast<std::uint32_t>(nodes_.size()); --node > 0;) {
-            if (nodes_[node].count > 0 || !children[node].empty()) children[nodes_[node].parent].push_back(node);
+            if (nodes_[node].count > 0 || nodes_[node].partial > 0 || !children[node].empty())
+                children[nodes_[node].parent].push_back(node);
         }
         CallTree tree{{CallNode{}}};
         std::vector<std::uint32_t> origins{0};
@@ -70,7 +71,8 @@ public:
                 tree.nodes.emplace_back(nodes_[node]).parent = index;
                 add_capped(tree.nodes[index].below, nodes_[node].width());
                 tree.overflowed |= nodes_[node].site == SiteId::none;
-                if (index == 0) add_times(tree.nodes[0], {nodes_[node].count, nodes_[node].total, 0, nodes_[node].partial});
+                if (index == 0)
+                    add_times(tree.nodes[0], {nodes_[node].count, nodes_[node].total, 0, nodes_[node].partial});
             }
         }
         return tree;
@@ -88,32 +90,25 @@ public:
     PathCounter(const ZoneWalk& walk, PathTable& table) : walk_(walk), table_(table) {}
 
     void enter(SiteId site) override {
-        const PathTable::Path parent = open_[depth_].path;
-        open_[++depth_] = {parent.is_overflow ? parent : path_of(parent.node, site)};
+        const PathTable::Path parent = open_[depth_];
+        open_[++depth_] = parent.is_overflow ? parent : path_of(parent.node, site);
     }
 
     void leave(const Zone& zone) override {
-        const Open& ended = open_[depth_];
-        Open& parent = open_[--depth_];
-        CallTimes& sum = times[ended.path.node];
+        CallTimes& sum = times[open_[depth_].node];
+        const bool shares_parents_node = open_[--depth_].is_overflow;
         if (walk_.counts(zone)) {
             ++sum.count;
             add_capped(sum.self, zone.self);
-            if (!parent.path.is_overflow) add_capped(sum.total, zone.end - zone.start);
-            add_capped(parent.covered, zone.end - zone.start);
-        } else if (!walk_.counts_later(stream, zone)) {
-            if (!parent.path.is_overflow) add_capped(sum.partial, ended.covered);
-            add_capped(parent.covered, ended.covered);
+            if (!shares_parents_node) add_capped(sum.total, zone.end - zone.start);
+        } else if (!shares_parents_node) {
+            add_capped(sum.partial, walk_.partial_time(*this, zone));
         }
     }
 
     std::vector<CallTimes> times;  // by node
 
 private:
-    struct Open {
-        PathTable::Path path;
-        Time covered = 0;  // by zones that count
-    };
     struct Recent {
         std::uint64_t key = UINT64_MAX;
         PathTable::Path path;
@@ -132,7 +127,7 @@ private:
 
     const ZoneWalk& walk_;
     PathTable& table_;
-    std::array<Open, max_zone_depth + 1> open_{};  // from 1
+    std::array<PathTable::Path, max_zone_depth + 1> open_{};  // from 1
     std::uint32_t depth_ = 0;
     std::vector<Recent> recent_ = std::vector<Recent>(std::size_t{1} << recent_bits);  // spares the table's lock
 };

@@ -9,8 +9,8 @@ struct CallTimes {
     std::uint64_t count = 0;
     Time total = 0;
     Time self = 0;
-    // The time of the zones that count, inside calls of this path that do not: those that reach beyond the
-    // range, are still open or were cut. It is not part of `total`.
+    // The time within the range of the calls that do not count: those that reach beyond it, are still open or
+    // were cut. It is in none of the above.
     Time partial = 0;
 
     Time width() const { return total + partial; }

@@ -109,8 +109,8 @@ private:
         if (search_.band || search_.group) findings.chosen.add(time);
 
         if (time < findings.least_for_worst) return;
-        FoundZone& found = findings.worst.emplace_back(
-            FoundZone{time, {zone.start, zone.end}, zone.depth, {stream, sites_[depth_]}});
+        FoundZone& found =
+            findings.worst.emplace_back(FoundZone{time, {zone.start, zone.end}, zone.depth, {stream, sites_[depth_]}});
         set_text(found.about.text, zone.annotation);
         if (findings.worst.size() > 2 * search_.most_worst) findings.limit_worst(search_.most_worst);
     }

@@ -32,14 +32,16 @@ struct FrameReport {
     std::array<Measured, 3> measures;  // by FrameMeasure
     Time slowest_percent = 0;          // as in FrameStatistics
     TimeHistogram histogram;           // the frames in the band are the chosen ones
-    std::vector<FrameCost> worst_in_bin;
-    std::vector<FrameCost> worst;  // in the band, worst first
+    std::vector<FrameCost> worst;      // in the band, worst first
 };
 
-// Of the frames that lie whole in the range and whose detail is known. A cancelled call returns part of the answer.
+// These two read a few thousand frames at a time, and throw FormatError if a file has over a million at one time.
+// A cancelled call returns part of the answer.
+
+// Of the frames that lie whole in the range and whose detail is known.
 FrameReport survey_frames(const Snapshot& snapshot, const FrameSurvey& survey, const std::stop_token& stop = {});
 
 // How many frames' worth of time the range covers. A frame that crosses one of its ends counts in part.
-double frames_covered(const Snapshot& snapshot, SiteId set, TimeRange range);
+double frames_covered(const Snapshot& snapshot, SiteId set, TimeRange range, const std::stop_token& stop = {});
 
 }  // namespace visor

@@ -34,8 +34,8 @@ bool is_word_byte(char c) {
 std::string from_utf16(std::string_view bytes, bool is_big_endian) {
     const auto unit = [&](std::size_t at) -> std::uint32_t {
         const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return is_big_endian ? first << 8 | second : second << 8 | first;
+        const auto next = static_cast<unsigned char>(bytes[at + 1]);
+        return is_big_endian ? first << 8 | next : next << 8 | first;
     };
     std::string text;
     for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {

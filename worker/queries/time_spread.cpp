@@ -1,5 +1,7 @@
 #include "worker/queries/time_spread.hpp"
 
+#include <numeric>
+
 namespace visor {
 namespace {
 
@@ -15,6 +17,10 @@ std::size_t fine_bucket_of(Time length) {
 Time start_of_bucket(std::size_t bucket) {
     const std::size_t shift = std::max<std::size_t>(bucket >> bucket_bits, 1) - 1;
     return static_cast<Time>((bucket - (shift << bucket_bits)) << shift);
+}
+
+Time middle_of_bucket(std::size_t bucket) {
+    return (start_of_bucket(bucket) + start_of_bucket(bucket + 1)) / 2;
 }
 
 }  // namespace
@@ -63,12 +69,26 @@ TimeSpread TimeTally::spread() const {
         for (; buckets_[bucket] <= below; ++bucket) {
             below -= buckets_[bucket];
         }
-        const Time middle = (start_of_bucket(bucket) + start_of_bucket(bucket + 1)) / 2;
-        return std::clamp(middle, summary_.min, summary_.max);
+        return std::clamp(middle_of_bucket(bucket), summary_.min, summary_.max);
     };
-    return {count,          summary_.total, summary_.mean(), std::llround(summary_.standard_deviation()),
-            summary_.min,   summary_.max,   percentile(500), percentile(900),
+    return {count,           summary_.total,  summary_.mean(), std::llround(summary_.standard_deviation()),
+            summary_.min,    summary_.max,    percentile(500), percentile(900),
             percentile(990), percentile(999), !is_exact()};
+}
+
+Time TimeTally::longest_percent() const {
+    const std::uint64_t count = (summary_.count + 99) / 100;
+    if (count == 0) return 0;
+    std::vector<Time> longest(is_exact() ? count : 0);
+    std::ranges::partial_sort_copy(lengths_, longest, std::greater());
+    double sum = std::accumulate(longest.begin(), longest.end(), 0.0);
+    std::uint64_t left = count;
+    for (std::size_t bucket = buckets_.size(); bucket-- > 0;) {
+        const std::uint64_t taken = std::min(left, buckets_[bucket]);
+        sum += static_cast<double>(taken) * static_cast<double>(middle_of_bucket(bucket));
+        left -= taken;
+    }
+    return std::clamp(static_cast<Time>(sum / static_cast<double>(count)), summary_.min, summary_.max);
 }
 
 std::vector<std::uint64_t> TimeTally::counts_between(std::span<const Time> edges) const {

@@ -44,6 +44,8 @@ public:
     void add(const TimeTally& other);
 
     TimeSpread spread() const;
+    // The mean of the longest 1%, which is an estimate if the percentiles are.
+    Time longest_percent() const;
     // Of its lengths, in at most `bins` bins. `chosen` has some of them.
     TimeHistogram histogram(const TimeTally& chosen, std::size_t bins) const;
 

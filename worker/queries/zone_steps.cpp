@@ -56,13 +56,13 @@ struct ZoneFilter {
 };
 
 // For the zone that passes a filter and is next to `from` in step_order().
-class ZoneSearch {
+class StepSearch {
 public:
-    ZoneSearch(const Snapshot& snapshot, const ZoneSpot& from, bool forward, const ZoneFilter& filter,
+    StepSearch(const Snapshot& snapshot, const ZoneSpot& from, bool forward, const ZoneFilter& filter,
                std::stop_token stop)
         : snapshot_(snapshot), from_(from), forward_(forward), filter_(filter), stop_(std::move(stop)) {}
 
-    ZoneSearch& search(Series track) {
+    StepSearch& search(Series track) {
         track.type == BlockType::gpu_zones ? search_gpu(track) : search_thread(track);
         return *this;
     }
@@ -141,14 +141,14 @@ std::optional<ZoneSpot> step_from(const Snapshot& snapshot, const ZoneSpot& from
     }
     if (step == ZoneStep::first_child) {
         const ZoneFilter inside{.least_depth = from.depth + 1, .within = from.range};
-        return ZoneSearch(snapshot, from, true, inside, stop).search(from.track).found();
+        return StepSearch(snapshot, from, true, inside, stop).search(from.track).found();
     }
     if (step == ZoneStep::next || step == ZoneStep::previous) {
         const ZoneFilter level{.least_depth = from.depth, .most_depth = from.depth};
-        return ZoneSearch(snapshot, from, step == ZoneStep::next, level, stop).search(from.track).found();
+        return StepSearch(snapshot, from, step == ZoneStep::next, level, stop).search(from.track).found();
     }
     // Its own track first: that is likely to have one nearby, which bounds the search of the others.
-    ZoneSearch search(snapshot, from, step == ZoneStep::next_of_site, {from.site}, stop);
+    StepSearch search(snapshot, from, step == ZoneStep::next_of_site, {from.site}, stop);
     search.search(from.track);
     for (const std::uint32_t stream : snapshot.streams(from.track.type)) {
         if (stream != from.track.stream) search.search({from.track.type, stream});
@@ -164,11 +164,11 @@ std::optional<ZoneSpot> nearest_zone(const Snapshot& snapshot, Series track, Tim
 
     // The last zone to start is within the nearest outermost one, and the first to start is outermost itself.
     const ZoneSpot moment{track, {}, {time, time}};
-    std::optional<ZoneSpot> before = ZoneSearch(snapshot, moment, false, {}, stop).search(track).found();
+    std::optional<ZoneSpot> before = StepSearch(snapshot, moment, false, {}, stop).search(track).found();
     for (const ZoneSpot& outer : before ? running_at(snapshot, track, before->range.start) : running) {
         if (outer.depth <= before->depth && outer.range.contains(before->range)) before = outer;
     }
-    const std::optional<ZoneSpot> after = ZoneSearch(snapshot, moment, true, {}, stop).search(track).found();
+    const std::optional<ZoneSpot> after = StepSearch(snapshot, moment, true, {}, stop).search(track).found();
     return !before || (after && after->range.start - time <= time - before->range.end) ? after : before;
 }
 

@@ -1,7 +1,6 @@
 // For the queries: every zone in a range, as it begins and ends, in parts that can be walked at the same time.
 #pragma once
 
-#include <set>
 #include <stop_token>
 
 #include "worker/blocks/zone_decoder.hpp"
@@ -22,9 +21,11 @@ struct ZoneScope {
 // The snapshot must outlive it.
 class ZoneWalk {
 public:
-    // Is also shown zones that do not count. One that spans several blocks is entered and left in each.
+    // Is also shown zones that do not count. One that spans several blocks is entered and left in each, and a GPU
+    // zone around each of its children; it then counts, or has partial time, only once.
     struct Visitor : ZoneDecoder::NestingVisitor {
-        std::uint32_t stream = 0;  // that is being walked
+        std::uint32_t stream = 0;      // that is being walked
+        std::uint32_t carried_on = 0;  // so many of the zones that the block leaves open are in the next one too
     };
 
     // With a site, it skips the blocks that lack it.
@@ -37,23 +38,26 @@ public:
     bool counts(const Zone& zone) const {
         return zone.state == ZoneState::whole && counted_.contains({zone.start, zone.end});
     }
-    // Whether it is open at the end of its block, and counts in a later one.
-    bool counts_later(std::uint32_t stream, const Zone& zone) const {
-        return zone.state == ZoneState::open && !never_counted_.contains({stream, zone.depth, zone.start});
+    // Of a zone that does not count: how much of it lies in the range.
+    Time partial_time(const Visitor& visitor, const Zone& zone) const {
+        if (zone.state == ZoneState::open && zone.depth < visitor.carried_on) return 0;
+        return std::max<Time>(0, counted_.within({zone.start, zone.end}).length());
     }
 
 private:
-    using EdgeKey = std::tuple<std::uint32_t, std::uint32_t, Time>;  // stream, depth and start
+    struct Step {
+        const Block* block = nullptr;
+        std::uint32_t carried_on = 0;
+    };
 
     void list_track(const Snapshot& snapshot, std::uint32_t track, std::optional<SiteId> site);
-    void walk_gpu(std::span<const Block* const> blocks, Visitor& visitor) const;
+    void walk_gpu(std::span<const Step> steps, Visitor& visitor) const;
 
     ZoneScope scope_;
     TimeRange counted_;
     std::stop_token stop_;
-    std::vector<const Block*> blocks_;
-    std::vector<std::span<const Block* const>> parts_;
-    std::set<EdgeKey> never_counted_;
+    std::vector<Step> steps_;
+    std::vector<std::span<const Step>> parts_;
 };
 
 }  // namespace visor

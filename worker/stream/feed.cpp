@@ -95,7 +95,8 @@ bool Feed::append_events(const Snapshot& snapshot, Bytes& out) {
     const Ledger& ledger = snapshot.ledger;
     std::priority_queue<NextBlock> oldest_first;
     const auto offer = [&](const BlockList& blocks, std::size_t index) {
-        if (index < blocks.size() && blocks[index]->serial() <= ledger.newest_serial) oldest_first.push({&blocks, index});
+        if (index < blocks.size() && blocks[index]->serial() <= ledger.newest_serial)
+            oldest_first.push({&blocks, index});
     };
     for (const auto& [series, blocks] : snapshot.series) {
         if (!has_sent_thinned_ && blocks[0]->serial() == ledger.thinned_serial) append(out, blocks[0]);
@@ -140,7 +141,8 @@ void Feed::append_update(const Snapshot& snapshot, bool may_be_last, Bytes& out)
     std::size_t bytes = 0;
     for (const auto& [series, blocks] : snapshot.series) {
         const BlockPtr& last = blocks.back();
-        if (last->serial() <= snapshot.ledger.newest_serial || last->serial() == snapshot.ledger.thinned_serial) continue;
+        if (last->serial() <= snapshot.ledger.newest_serial || last->serial() == snapshot.ledger.thinned_serial)
+            continue;
         bytes += last->memory_bytes();
         if (bytes <= protocol::max_update_bytes) tails.push_back(last);
     }

@@ -33,7 +33,8 @@ struct RemoteGame::State {
         Time updated_at = 0;
         for (bool has_asked = false; !stop.stop_requested();) {
             const Time now = raw(read_os_time());
-            if (!has_asked && (is_wanted.exchange(false) || connection.is_last_update() || now - updated_at >= slow_interval)) {
+            if (!has_asked &&
+                (is_wanted.exchange(false) || connection.is_last_update() || now - updated_at >= slow_interval)) {
                 connection.want_update();
                 has_asked = true;
             }
@@ -78,7 +79,8 @@ struct RemoteGame::State {
     void publish(Phase phase, SnapshotPtr next, const std::string& problem = {}) {
         {
             const std::lock_guard lock(mutex);
-            status = {phase, problem, connection.received_bytes(), connection.history_bytes(), connection.missed_events()};
+            status = {phase, problem, connection.received_bytes(), connection.history_bytes(),
+                      connection.missed_events()};
             if (next) snapshot.swap(next);
         }
         if (options.on_change) options.on_change();

@@ -44,7 +44,8 @@ class Server::Listener {
 public:
     Listener(const Server& server, const tcp::endpoint& wanted)
         : announce_(server.announce_),
-          host_{*server.history_, server.token_, server.controls_, [this](const std::string& text) { complain(text); }} {
+          host_{*server.history_, server.token_, server.controls_,
+                [this](const std::string& text) { complain(text); }} {
         acceptor_.open(wanted.protocol());
         keep_from_children(acceptor_.native_handle());
         allow_rebinding(acceptor_.native_handle());

@@ -72,11 +72,12 @@ void ViewerLink::close() {
 void ViewerLink::read_greeting() {
     if (!protocol::begins_greeting({greeting_.data(), greeting_size_})) throw FormatError("it is not a Visor viewer");
     if (greeting_size_ < greeting_.size()) {
-        socket_.async_read_some(asio::buffer(greeting_) + greeting_size_,
-                                [this, next = then(&ViewerLink::read_greeting)](std::error_code error, std::size_t size) {
-                                    greeting_size_ += size;
-                                    next(error);
-                                });
+        socket_.async_read_some(
+            asio::buffer(greeting_) + greeting_size_,
+            [this, next = then(&ViewerLink::read_greeting)](std::error_code error, std::size_t size) {
+                greeting_size_ += size;
+                next(error);
+            });
         return;
     }
     const protocol::Greeting own = protocol::greeting();
@@ -98,7 +99,8 @@ void ViewerLink::read_header() {
 void ViewerLink::read_payload() {
     const std::size_t size = BlockHeader::parse(in_).payload_size;
     if (size > protocol::max_request_bytes) {
-        throw FormatError(fmt::format("it sent a request of {} bytes, and the limit is {}", size, protocol::max_request_bytes));
+        throw FormatError(
+            fmt::format("it sent a request of {} bytes, and the limit is {}", size, protocol::max_request_bytes));
     }
     in_.resize(BlockHeader::size + size);
     asio::async_read(socket_, asio::buffer(in_) + BlockHeader::size, then(&ViewerLink::take_message));
@@ -156,7 +158,8 @@ void ViewerLink::obey(const Block& block) {
             return pump();
         case protocol::Message::parameter: {
             const std::string name = in.text();
-            const auto value = static_cast<std::int32_t>(std::clamp<std::int64_t>(in.signed_number(), INT32_MIN, INT32_MAX));
+            const auto value =
+                static_cast<std::int32_t>(std::clamp<std::int64_t>(in.signed_number(), INT32_MIN, INT32_MAX));
             return host_.controls.set_parameter(name, value);
         }
         case protocol::Message::pause:

@@ -1,4 +1,6 @@
 // The real desktop profiler, joined to the sample game.
+#include <sys/resource.h>
+
 #include <csignal>
 
 #include "tests/profiler/desktop/desk.hpp"
@@ -155,7 +157,9 @@ INSTANTIATE_TEST_SUITE_P(Desktop, TwoViewers, testing::Values(Killed::window, Ki
     return test.param == Killed::window ? "WindowIsKilled" : "CaptureIsKilled";
 });
 
-TEST_F(DesktopGames, TheOverlaysButtonStartsAViewerThatHasTheTokenAndOutlivesTheGame) {
+TEST_F(DesktopGames, TheOverlaysButtonStartsAViewerThatHasTheTokenAndShowsTheGamesCrash) {
+    const rlimit no_core_file{};
+    setrlimit(RLIMIT_CORE, &no_core_file);
     start_game({"VISOR_TOKEN=open sesame"}, "1280", "720");
     EXPECT_THAT(game->err(), testing::Not(HasSubstr("listening")));
     desktop.move_mouse(640, 719);
@@ -169,8 +173,12 @@ TEST_F(DesktopGames, TheOverlaysButtonStartsAViewerThatHasTheTokenAndOutlivesThe
 
     window = desktop.wait_for_window(*game);
     await_title("visor-sample (live) - Visor");
-    game->signal(SIGKILL);
+    game->signal(SIGABRT);
     await_title("visor-sample (lost) - Visor");
+    const auto shows_crash = [&] {
+        return read_file(home / "data/visor/desktop.json").find("\"Crash\"") != std::string::npos;
+    };
+    await("the tab of the crash", shows_crash);
     desktop.press("ctrl+q");
     await_title("");
 }

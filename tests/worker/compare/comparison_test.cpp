@@ -16,6 +16,7 @@ namespace {
 
 using testing::Each;
 using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
@@ -174,9 +175,9 @@ TEST(Comparing, DoubtsALossOnlyWhereItTouchesWhatIsCompared) {
         Played game;
         harm(game.play(10));
         game.play(90);
-        EXPECT_EQ(row_for(whole, game.run({200 * millisecond, max_time}), subject).verdict, Verdict::no_change);
+        EXPECT_EQ(row_for(whole, game.run({200 * millisecond, max_time}), subject).verdict, Verdict::not_slower);
         const Row row = row_for(whole, game.run(), subject);
-        EXPECT_EQ(row.verdict, row.reasons.empty() ? Verdict::no_change : Verdict::inconclusive);
+        EXPECT_EQ(row.verdict, row.reasons.empty() ? Verdict::not_slower : Verdict::inconclusive);
         return row.reasons;
     };
     const auto drop = [](Played& game) { game.add(Gap{game.now, game.now, game.thread, {}, 4}); };
@@ -200,6 +201,25 @@ TEST(Comparing, DoubtsALossOnlyWhereItTouchesWhatIsCompared) {
     EXPECT_THAT(row_for(lossy, lossy, {Kind::gpu_zone, "work"}).reasons, Each(HasSubstr("dropped")));
 }
 
+TEST(Comparing, JudgesTheEarlyPartOfARecordingThatCrashedUnlessItMustBeWhole) {
+    Played game;
+    game.play(100).builder().emit(encode_list<Incident>({{}}));
+    compare::Run early = game.run({0, 500 * millisecond});
+    EXPECT_EQ(row_for(early, early).verdict, Verdict::not_slower);
+    EXPECT_THAT(row_for(early, game.run()).reasons, ElementsAre("run: the game crashed"));
+    early.must_be_whole = true;
+    EXPECT_EQ(row_for(early, early).verdict, Verdict::inconclusive);
+}
+
+TEST(Comparing, SaysNoChangeOnlyOfWhatIsNeitherSlowerNorFaster) {
+    const auto text = [](Change change) {
+        return verdict_text({.change = change, .limit = 10, .verdict = verdict_on(change, {})});
+    };
+    EXPECT_EQ(text({100, 101, 2}), "no change");
+    EXPECT_EQ(text({100, 106, 2}), "within limit");
+    EXPECT_EQ(text({100, 60, 45}), "not slower");
+}
+
 TEST(Comparing, WarnsOfAnotherMachineDriverOrResolution) {
     const auto run_on = [](const std::vector<HostFact>& facts) {
         Played game;
@@ -208,10 +228,10 @@ TEST(Comparing, WarnsOfAnotherMachineDriverOrResolution) {
     };
     const compare::Run a = run_on({{"processor", "Z80"}, {"driver", "1.0"}, {"resolution", "640x480"}});
     const compare::Run b = run_on({{"processor", "Z80"}, {"driver", "2.0\n"}});
-    EXPECT_THAT(compare({{a}, {a}}, {}).warnings, IsEmpty());
-    EXPECT_THAT(compare({{a}, {a, b}}, {}).warnings,
-                ElementsAre("the runs differ in driver: A has 1.0; B has 1.0 and 2.0\\n",
-                            "the runs differ in resolution: A has 640x480; B has 640x480 and none recorded"));
+    EXPECT_THAT(compare({{a}, {a}}, {}).differences, IsEmpty());
+    EXPECT_THAT(compare({{a}, {a, b}}, {}).differences,
+                ElementsAre(FieldsAre("driver", "1.0", "1.0 and 2.0\\n"),
+                            FieldsAre("resolution", "640x480", "640x480 and none recorded")));
 }
 
 TEST(Comparing, WithLittleMemoryKeepsTheHeaviestNamesAndFindsOthersByFilter) {

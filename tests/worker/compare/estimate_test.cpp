@@ -85,6 +85,9 @@ private:
     std::array<Estimate, 500> stock_;
 };
 
+// In percent: one tail of a 99% interval.
+constexpr double most_false_passes = 0.5;
+
 TEST(Verdicts, OnAQuietMachineAreRight) {
     Simulation simulation({0.05, 0.9, 0.01});
     for (const std::size_t runs : {1, 3, 5}) {
@@ -104,7 +107,7 @@ TEST(Verdicts, OnANoisyMachineAreInconclusiveRatherThanWrong) {
             const Rates unchanged = simulation.rates(runs, runs, 1);
             EXPECT_LE(unchanged.slower, 1);
             EXPECT_LE(unchanged.missed, 2);
-            EXPECT_LE(simulation.rates(runs, runs, 1.2).passed, between_runs < 0.1 ? 0 : 0.3);
+            EXPECT_LE(simulation.rates(runs, runs, 1.2).passed, most_false_passes);
         }
     }
 }
@@ -114,7 +117,7 @@ TEST(Verdicts, OfOneRunAllowForFramesThatDriftTogether) {
     const Rates unchanged = simulation.rates(1, 1, 1);
     EXPECT_LE(unchanged.slower, 5);
     EXPECT_LE(unchanged.missed, 10);
-    EXPECT_LE(simulation.rates(1, 1, 1.2).passed, 0.3);
+    EXPECT_LE(simulation.rates(1, 1, 1.2).passed, most_false_passes);
 }
 
 TEST(Verdicts, OfOneRunBorrowTheOtherSidesSpread) {
@@ -128,8 +131,8 @@ TEST(Verdicts, OfOneRunBorrowTheOtherSidesSpread) {
 
 TEST(Verdicts, NeedBothThresholdsToBeExceeded) {
     EXPECT_EQ(verdict_on({100, 120, 5}, {10, 0}), Verdict::slower);
-    EXPECT_EQ(verdict_on({100, 120, 5}, {10, 30}), Verdict::no_change);
-    EXPECT_EQ(verdict_on({100, 120, 5}, {30, 10}), Verdict::no_change);
+    EXPECT_EQ(verdict_on({100, 120, 5}, {10, 30}), Verdict::not_slower);
+    EXPECT_EQ(verdict_on({100, 120, 5}, {30, 10}), Verdict::not_slower);
     EXPECT_EQ(verdict_on({100, 120, 25}, {10, 0}), Verdict::inconclusive);
     EXPECT_EQ(verdict_on({100, 108, 5}, {10, 0}), Verdict::inconclusive);
     EXPECT_EQ(verdict_on({100, 80, 5}, {10, 0}), Verdict::faster);

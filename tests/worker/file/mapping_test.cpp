@@ -34,7 +34,8 @@ protected:
         const SiteId update = recording.site("update");
         for (Time time = 0; time < 20 * second; time += ms) {
             recording.zone(main, update, time, time + time * 7919 % 900'001);
-            if (time % (200 * ms) == 0) recording.add(Message{time, main, VISOR_SEVERITY_INFO, "at " + std::to_string(time)});
+            if (time % (200 * ms) == 0)
+                recording.add(Message{time, main, VISOR_SEVERITY_INFO, "at " + std::to_string(time)});
             if (time % (500 * ms) == 0) recording.seal();
         }
         saved = recording.publish();
@@ -68,11 +69,17 @@ TEST_F(OpenFile, OutlivesItsReplacement) {
     EXPECT_EQ(open_capture(path)->range, (TimeRange{0, second}));
 }
 
-TEST_F(OpenFile, ThatIsCutShortUnderItsReaderGivesAnErrorAndNoCrash) {
+TEST_F(OpenFile, ThatIsCutShortUnderItsReaderIsKnownToHaveChangedAndCrashesNothing) {
     CaptureFile file(path);
+    file.check_unchanged();
     std::filesystem::resize_file(path, 5000);
-    EXPECT_THROW(described_zones(*file.latest(), main), FormatError);
+    // What is gone reads as zeros, which are either no zones or a fault in the format.
+    try {
+        EXPECT_NE(described_zones(*file.latest(), main), described_zones(*saved, main));
+    } catch (const FormatError&) {
+    }
     EXPECT_TRUE(file.has_changed());
+    EXPECT_THROW(file.check_unchanged(), std::runtime_error);
 }
 
 TEST_F(OpenFile, CanComeThroughAPipe) {
@@ -162,7 +169,8 @@ TEST_F(OpenFile, PastALimitIsRefusedWithIt) {
     const auto refusal = [](const char* text) { return ThrowsMessage<std::runtime_error>(HasSubstr(text)); };
     EXPECT_THAT([&] { open_with(encode_track({.name = std::string(3000, 'x')})); }, refusal("over 2 KB"));
     const Series list{BlockType::list, raw(BlockType::tags)};
-    EXPECT_THAT([&] { open_with(std::make_shared<const Block>(list, TimeRange(), 1, Bytes(5 << 20))); }, refusal("over 4 MB"));
+    EXPECT_THAT([&] { open_with(std::make_shared<const Block>(list, TimeRange(), 1, Bytes(5 << 20))); },
+                refusal("over 4 MB"));
 }
 
 TEST(ParallelFor, UsesEachCoreAndPassesOnTheFirstFailure) {

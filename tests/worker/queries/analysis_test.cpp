@@ -10,6 +10,7 @@
 #include "worker/queries/find_zone.hpp"
 #include "worker/queries/frame_report.hpp"
 #include "worker/queries/frame_work.hpp"
+#include "worker/queries/zones.hpp"
 
 namespace visor {
 namespace {
@@ -38,9 +39,19 @@ TimeSpread spread_by_sorting(std::vector<Time> times) {
     for (const Time time : times) {
         squares += std::pow(static_cast<double>(time) - static_cast<double>(total) / count, 2);
     }
-    const auto rank = [&](double per_mille) { return times[static_cast<std::size_t>(std::ceil(count * per_mille / 1000)) - 1]; };
-    return {times.size(), total, total / std::ssize(times), std::llround(std::sqrt(squares / count)), times.front(), times.back(),
-            rank(500), rank(900), rank(990), rank(999)};
+    const auto rank = [&](double per_mille) {
+        return times[static_cast<std::size_t>(std::ceil(count * per_mille / 1000)) - 1];
+    };
+    return {times.size(),
+            total,
+            total / std::ssize(times),
+            std::llround(std::sqrt(squares / count)),
+            times.front(),
+            times.back(),
+            rank(500),
+            rank(900),
+            rank(990),
+            rank(999)};
 }
 
 void expect_spread(TimeSpread spread, const std::vector<Time>& times) {
@@ -53,7 +64,8 @@ void expect_bins(const TimeHistogram& histogram, const std::vector<std::uint64_t
     std::ranges::sort(times);
     for (std::size_t bin = 0; bin < counts.size(); ++bin) {
         const TimeRange range = histogram.bin(bin);
-        EXPECT_EQ(counts[bin], std::ranges::upper_bound(times, range.end) - std::ranges::lower_bound(times, range.start));
+        EXPECT_EQ(counts[bin],
+                  std::ranges::upper_bound(times, range.end) - std::ranges::lower_bound(times, range.start));
     }
     EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), std::size_t{0}), times.size());
 }
@@ -73,7 +85,7 @@ TimesByPath by_path(const CallTree& tree) {
 }
 
 // Three tracks in many small blocks, with recursion, zones of no length, cut and open ones, and time that
-// belongs to no zone, as while a fiber is suspended; and a GPU context.
+// belongs to no zone, as while a fiber is suspended; and a GPU context whose submits overlap.
 class RandomZones : public testing::TestWithParam<int> {
 protected:
     RandomZones() {
@@ -85,8 +97,8 @@ protected:
             add_track(track);
         }
         const GpuContextId context = recording.gpu_context({});
-        for (Time time = 0; time < last_time; time += 20'000) {
-            add_gpu_zone(context, -1, {time, time + 1 + below(19'000)}, time - 5000);
+        for (Time time = 0; time < last_time - 30'000; time += 20'000) {
+            add_gpu_zone(context, -1, {time, time + 1 + below(29'000)}, std::max<Time>(0, time - 5000));
         }
         snapshot = recording.history().publish(recording.builder().tails(last_time), last_time, {});
     }
@@ -133,7 +145,9 @@ protected:
         const auto depth = static_cast<std::uint32_t>(gpu[index].path.size() - 1);
         const Time child = depth < 3 && below(3) > 0 ? range.length() / 3 : 0;
         gpu[index] = {gpu[index].path, raw(context), parent, range, 2 * child, ZoneState::whole};
-        recording.add(context, {gpu[index].path.back(), range.start, range.end, gpu[index].self(), depth, {}, 0, {}, submitted_at});
+        recording.add(
+            context,
+            {gpu[index].path.back(), range.start, range.end, gpu[index].self(), depth, {}, 0, {}, submitted_at});
         if (below(30) == 0) recording.builder().seal({BlockType::gpu_zones, raw(context)});
         if (child == 0) return;
         add_gpu_zone(context, index, {range.start, range.start + child}, submitted_at);
@@ -151,21 +165,35 @@ protected:
     }
 
     static bool counts(const KnownZone& zone, const ZoneScope& scope) {
-        return zone.state == ZoneState::whole && scope.range.contains(zone.range) && (scope.stream == 0 || scope.stream == zone.stream);
+        return zone.state == ZoneState::whole && scope.range.contains(zone.range) &&
+               (scope.stream == 0 || scope.stream == zone.stream);
     }
 
     TimesByPath top_down(const ZoneScope& scope) const {
         const std::vector<KnownZone>& zones = scope.is_gpu ? gpu : cpu;
         TimesByPath times;
         for (const KnownZone& zone : zones) {
-            if (!counts(zone, scope)) continue;
-            CallTimes& sum = times[zone.path];
-            sum = {sum.count + 1, sum.total + zone.range.length(), sum.self + zone.self(), sum.partial};
-            for (int outer = zone.parent; outer >= 0 && !counts(zones[outer], scope); outer = zones[outer].parent) {
-                times[zones[outer].path].partial += zone.range.length();
+            if (counts(zone, scope)) {
+                CallTimes& sum = times[zone.path];
+                sum = {sum.count + 1, sum.total + zone.range.length(), sum.self + zone.self(), sum.partial};
+            } else if (const Time part = scope.range.within(zone.range).length(); part > 0) {
+                if (scope.stream == 0 || scope.stream == zone.stream) times[zone.path].partial += part;
+            }
+        }
+        for (const auto& [path, sum] : TimesByPath(times)) {
+            for (auto end = path.begin() + 1; end != path.end(); ++end) {
+                times[CallPath(path.begin(), end)];
             }
         }
         return times;
+    }
+
+    // Where the timeline draws it.
+    std::uint32_t lane_of(const KnownZone& zone, bool is_gpu) const {
+        if (!is_gpu) return static_cast<std::uint32_t>(zone.path.size() - 1);
+        const std::vector<GpuZone> drawn = gpu_zones_in(*snapshot, GpuContextId{zone.stream}, zone.range);
+        const auto is_it = [&](const GpuZone& other) { return TimeRange{other.start, other.end} == zone.range; };
+        return drawn.at(std::ranges::find_if(drawn, is_it) - drawn.begin()).depth;
     }
 
     void check_search(const ZoneSearch& search) const {
@@ -178,12 +206,13 @@ protected:
             const Time time = all.emplace_back(search.by_self ? zone.self() : zone.range.length());
             if (search.band && !search.band->contains(time)) continue;
             const SiteId parent = zone.parent < 0 ? SiteId::none : zone.path.rbegin()[1];
-            const ZoneGroupKey key = std::array<ZoneGroupKey, 3>{{{zone.stream}, {0, parent}, {0, {}, zone.text}}}[raw(search.grouping)];
+            const ZoneGroupKey key =
+                std::array<ZoneGroupKey, 3>{{{zone.stream}, {0, parent}, {0, {}, zone.text}}}[raw(search.grouping)];
             ZoneGroup& group = groups[key];
             group = {key, group.count + 1, group.total + time, std::max(group.max, time)};
             if (search.group && search.group != key) continue;
             chosen.push_back(time);
-            worst.push_back({time, zone.range, static_cast<std::uint32_t>(zone.path.size() - 1), {zone.stream, parent, zone.text}});
+            worst.push_back({time, zone.range, lane_of(zone, search.scope.is_gpu), {zone.stream, parent, zone.text}});
         }
         const FoundZones found = find_zones(*snapshot, search);
         expect_spread(found.all, all);
@@ -300,7 +329,8 @@ TEST_P(RandomZones, TreeThatOverflowsKeepsItsNodesExactAndLosesNoTime) {
     check(small, whole);
     check(bottom_up_tree(whole, {}, 40), bottom_up_tree(whole));
     const auto all_self = [](const CallTree& tree) {
-        return std::transform_reduce(tree.nodes.begin(), tree.nodes.end(), Time{0}, std::plus(), std::mem_fn(&CallNode::self));
+        return std::transform_reduce(tree.nodes.begin(), tree.nodes.end(), Time{0}, std::plus(),
+                                     std::mem_fn(&CallNode::self));
     };
     EXPECT_EQ(all_self(small), all_self(whole));
     EXPECT_EQ(small.nodes[0].width(), whole.nodes[0].width());
@@ -336,6 +366,54 @@ TEST(ZoneWalk, SkipsTheBlocksThatLackTheSite) {
     EXPECT_THAT(visitor.entered, testing::ElementsAre(rare));
 }
 
+TEST(CallTree, ZonesAroundAMissingBlockCountOnce) {
+    SyntheticRecording recording;
+    const TrackId track = recording.track("main");
+    const SiteId loop = recording.site("loop");
+    const SiteId work = recording.site("work");
+    recording.begin(track, loop, 0);
+    for (Time time = 100; time <= 400; time += 100) {
+        recording.begin(track, work, time);
+        recording.builder().seal_until(time + 10);
+        recording.end(track, time + 50);
+    }
+    recording.end(track, 500);
+    recording.seal();
+    const SnapshotPtr whole = recording.publish();
+    const Series series{BlockType::zones, raw(track)};
+    ASSERT_EQ(whole->blocks(series).size(), 5);
+    Snapshot snapshot = *whole;
+    snapshot.series.erase(series);
+    for (const std::size_t index : {0, 1, 3, 4}) {
+        snapshot.add(whole->blocks(series)[index]);
+    }
+    // The second "work" is last seen 10 ns after its start.
+    const TimesByPath times = by_path(top_down_tree(snapshot, {{0, 500}}));
+    EXPECT_TRUE(times == (TimesByPath{{{loop}, {1, 500, 300, 0}}, {{loop, work}, {3, 150, 150, 10}}}));
+}
+
+TEST(CallTree, DeepestNestingOfEverNewPathsStaysWithinItsLimit) {
+    SyntheticRecording recording;
+    const TrackId track = recording.track("main");
+    const SiteId sites[] = {recording.site("a"), recording.site("b")};
+    std::mt19937_64 random(3);
+    Time now = 0;
+    for (int stack = 0; stack < 200; ++stack) {
+        for (std::uint32_t depth = 0; depth < max_zone_depth; ++depth) {
+            recording.begin(track, sites[random() % 2], ++now);
+        }
+        for (std::uint32_t depth = 0; depth < max_zone_depth; ++depth) {
+            recording.end(track, ++now);
+        }
+    }
+    const CallTree down = top_down_tree(*recording.publish(), {{0, now}});
+    EXPECT_EQ(down.nodes[0].total, now - 200);
+    for (const CallTree& tree : {down, bottom_up_tree(down)}) {
+        EXPECT_TRUE(tree.overflowed);
+        EXPECT_LE(tree.nodes.size(), 3 * CallTree::usual_limit);
+    }
+}
+
 TEST(TimeTally, ManyLengthsGetLabelledEstimatesAndExactBins) {
     std::mt19937_64 random(1);
     std::lognormal_distribution<double> lengths(10, 2);
@@ -350,10 +428,15 @@ TEST(TimeTally, ManyLengthsGetLabelledEstimatesAndExactBins) {
     const TimeSpread spread = all.spread();
     const TimeSpread exact = spread_by_sorting(times);
     EXPECT_TRUE(spread.estimated);
-    EXPECT_EQ(std::tie(spread.count, spread.total, spread.min, spread.max), std::tie(exact.count, exact.total, exact.min, exact.max));
+    EXPECT_EQ(std::tie(spread.count, spread.total, spread.min, spread.max),
+              std::tie(exact.count, exact.total, exact.min, exact.max));
     for (const auto percentile : {&TimeSpread::p50, &TimeSpread::p90, &TimeSpread::p99, &TimeSpread::p999}) {
         EXPECT_LE(std::abs(spread.*percentile - exact.*percentile), exact.*percentile / 1000);
     }
+    std::vector<Time> longest((times.size() + 99) / 100);
+    std::ranges::partial_sort_copy(times, longest, std::greater());
+    const Time mean = std::accumulate(longest.begin(), longest.end(), Time{0}) / std::ssize(longest);
+    EXPECT_LE(std::abs(all.longest_percent() - mean), mean / 1000);
     const TimeHistogram histogram = all.histogram(parts[0], 100);
     expect_bins(histogram, histogram.all, times);
     expect_bins(histogram, histogram.chosen, {times.begin(), times.begin() + 1000});
@@ -369,10 +452,13 @@ TEST(FrameReport, EqualsBruteForce) {
     std::array<std::vector<Time>, 3> times;
     Frame frame;
     while (frame.end < 80 * one_second) {
-        frame = {frame.number + 1, frame.end, frame.end + 10 * millisecond + below(10 * millisecond), below(5 * millisecond)};
+        frame = {frame.number + 1, frame.end, frame.end + 10 * millisecond + below(10 * millisecond),
+                 below(5 * millisecond)};
         recording.add(main_frames, frame);
         const Time gpu = below(4) == 0 ? 0 : 1 + below(20 * millisecond);
-        if (gpu > 0) recording.add(context, {pass, frame.end, frame.end + gpu, gpu, 0, {}, 0, {}, frame.end - 1});
+        if (gpu > 0)
+            recording.add(context, {pass, frame.end, frame.end + gpu, gpu, 0, {}, 0, {}, frame.end - below(2)});
+        if (below(300) == 0) recording.seal();
         if (!range.contains({frame.start, frame.end})) continue;
         times[0].push_back(frame.length());
         times[1].push_back(frame.length() - frame.waited);
@@ -385,11 +471,12 @@ TEST(FrameReport, EqualsBruteForce) {
         std::vector<Time> own = times[raw(measure)];
         std::ranges::sort(own, std::greater());
         expect_spread(report.measures[raw(measure)].spread, own);
-        EXPECT_EQ(report.measures[raw(measure)].over_budget, std::ranges::count_if(own, [](Time time) { return time > 17'500'000; }));
+        EXPECT_EQ(report.measures[raw(measure)].over_budget,
+                  std::ranges::count_if(own, [](Time time) { return time > 17'500'000; }));
         expect_bins(report.histogram, report.histogram.all, own);
-        for (std::size_t bin = 0; bin < report.histogram.all.size(); ++bin) {
-            const auto worst = std::ranges::find_if(own, [&](Time time) { return report.histogram.bin(bin).contains(time); });
-            EXPECT_EQ(measure_of(report.worst_in_bin[bin], measure).value_or(0), worst == own.end() ? 0 : *worst);
+        if (measure == FrameMeasure::length) {
+            const std::ptrdiff_t slowest = (std::ssize(own) + 99) / 100;
+            EXPECT_EQ(report.slowest_percent, std::accumulate(own.begin(), own.begin() + slowest, Time{0}) / slowest);
         }
         std::erase_if(own, [&](Time time) { return !band.contains(time); });
         expect_bins(report.histogram, report.histogram.chosen, own);
@@ -398,6 +485,7 @@ TEST(FrameReport, EqualsBruteForce) {
             EXPECT_EQ(measure_of(report.worst[index], measure), own[index]);
         }
     }
+    EXPECT_EQ(frames_covered(*snapshot, main_frames, {0, frame.end}), frame.number);
     const auto length = static_cast<double>(frame.length());
     EXPECT_NEAR(frames_covered(*snapshot, main_frames, {frame.start, frame.start + millisecond}), 1e6 / length, 1e-9);
 }

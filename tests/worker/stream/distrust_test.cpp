@@ -29,7 +29,8 @@ TEST(WaryGame, ListensBeyondLoopbackOnlyWithAToken) {
     // An address for documentation, which no machine has.
     const Address elsewhere{"192.0.2.1", 0};
     ServedGame open;
-    EXPECT_EQ(listening_error(open, elsewhere), "cannot listen on 192.0.2.1:0: any address but loopback needs VISOR_TOKEN");
+    EXPECT_EQ(listening_error(open, elsewhere),
+              "cannot listen on 192.0.2.1:0: any address but loopback needs VISOR_TOKEN");
     ServedGame guarded("secret");
     EXPECT_THAT(listening_error(guarded, elsewhere), HasSubstr("Cannot assign requested address"));
 }
@@ -46,7 +47,8 @@ TEST(WaryGame, StaysWhereItListensIfAnotherPortIsTaken) {
 TEST(WaryGame, GivesNothingAndDoesNothingForAWrongToken) {
     ServedGame game("secret");
     game.play(100);
-    for (const std::string& token : {std::string(), std::string("secre"), std::string("secretsecret"), std::string(5000, 's')}) {
+    for (const std::string& token :
+         {std::string(), std::string("secre"), std::string("secretsecret"), std::string(5000, 's')}) {
         const auto viewer = game.join(token);
         viewer->set_paused(true);
         const RemoteStatus status = final_status(*viewer);
@@ -151,15 +153,18 @@ protected:
         return start + rest;
     }
 
-    const std::string welcome = as_text(protocol::greeting()) + as_text(encode(protocol::Message::welcome, 0)->stored());
+    const std::string welcome =
+        as_text(protocol::greeting()) + as_text(encode(protocol::Message::welcome, 0)->stored());
     SnapshotPtr seen;
 };
 
 TEST_F(WaryViewer, NamesWhatItFindsInPlaceOfAGame) {
     EXPECT_EQ(watch("SSH-2.0\r\n").problem, "what answers there is not a game with Visor");
     EXPECT_EQ(watch("").problem, "the connection was closed");
-    EXPECT_EQ(watch(as_text(protocol::greeting({2, 2}))).problem, "the game speaks stream version 2, and this Visor version 1");
-    EXPECT_THAT(watch(as_text(protocol::greeting()) + block_of(BlockType::end, "")).problem, HasSubstr("it has no welcome"));
+    EXPECT_EQ(watch(as_text(protocol::greeting({2, 2}))).problem,
+              "the game speaks stream version 2, and this Visor version 1");
+    EXPECT_THAT(watch(as_text(protocol::greeting()) + block_of(BlockType::end, "")).problem,
+                HasSubstr("it has no welcome"));
     EXPECT_EQ(watch(as_text(protocol::greeting()) + std::string(100, 'x')).phase, Phase::failed);
 }
 
@@ -167,8 +172,9 @@ TEST_F(WaryViewer, SkipsWhatANewerGameAdds) {
     const std::string stream = whole_stream();
     const std::size_t end = stream.size() - encode_range(BlockType::end, {})->stored().size();
     const std::string news = block_of(BlockType{60}, "events") + block_of(BlockType{200}, "message");
-    EXPECT_EQ(watch(as_text(protocol::greeting({1, 9})) + stream.substr(16, end - 16) + news + stream.substr(end)).phase,
-              Phase::ended);
+    EXPECT_EQ(
+        watch(as_text(protocol::greeting({1, 9})) + stream.substr(16, end - 16) + news + stream.substr(end)).phase,
+        Phase::ended);
     EXPECT_EQ(frame_ends(*seen).size(), 250U);
 }
 
@@ -197,7 +203,8 @@ TEST_F(WaryViewer, RefusesOrReadsSafelyWrongContentsUnderRightChecksums) {
     const std::string stream = whole_stream();
     std::vector<BlockPtr> blocks;
     for (Bytes rest(stream.begin() + 16, stream.end()); !rest.empty();) {
-        const auto end = rest.begin() + static_cast<std::ptrdiff_t>(BlockHeader::size + BlockHeader::parse(rest).payload_size);
+        const auto end =
+            rest.begin() + static_cast<std::ptrdiff_t>(BlockHeader::size + BlockHeader::parse(rest).payload_size);
         blocks.push_back(std::make_shared<const Block>(Bytes(rest.begin(), end)));
         rest.erase(rest.begin(), end);
     }

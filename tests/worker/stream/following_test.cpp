@@ -107,7 +107,8 @@ TEST(Following, AViewerThatNeverReadsHoldsNoBlockAndIsToldWhatItMissed) {
         blocks.emplace_back(game.recording.latest()->blocks({BlockType::messages}).back());
         game.seen_by(*healthy);
     }
-    EXPECT_TRUE(wait_until([&] { return std::ranges::count(blocks, false, &std::weak_ptr<const Block>::expired) <= 4; }));
+    EXPECT_TRUE(
+        wait_until([&] { return std::ranges::count(blocks, false, &std::weak_ptr<const Block>::expired) <= 4; }));
     EXPECT_EQ(healthy->status().missed_events, 0U);
     EXPECT_EQ(message_texts(*healthy->latest()).size(), 4100U);
 
@@ -130,7 +131,8 @@ TEST(Following, AViewerThatNeverReadsHoldsNoBlockAndIsToldWhatItMissed) {
     EXPECT_EQ(dropped_events(*seen), status.missed_events);
     // A zone is two events. Old frames outlive their detail, so none is missed.
     EXPECT_EQ(frame_ends(*seen).size(), 4100U);
-    EXPECT_EQ(message_texts(*seen).size() + 2 * described_zones(*seen, game.main).size() + status.missed_events, 3 * 4100U);
+    EXPECT_EQ(message_texts(*seen).size() + 2 * described_zones(*seen, game.main).size() + status.missed_events,
+              3 * 4100U);
     std::vector<bool> is_accounted_for(4100);
     for (const Message& message : records_in<Message>(*seen, always)) {
         is_accounted_for[message.time / (10 * ms)] = true;
