@@ -28,6 +28,10 @@ target_include_directories(visor_stb SYSTEM INTERFACE "${VISOR_STB_DIR}")
 add_library(visor_asio INTERFACE)
 target_include_directories(visor_asio SYSTEM INTERFACE "${VISOR_ASIO_DIR}")
 target_compile_definitions(visor_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED ASIO_DISABLE_VISIBILITY)
+if(VISOR_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # The sanitizer ignores Asio's fences, which can only make it stricter.
+    target_compile_options(visor_asio INTERFACE -Wno-tsan)
+endif()
 
 visor_fetch(zstd facebook/zstd v1.5.7)
 file(GLOB zstd_sources "${zstd_SOURCE_DIR}/lib/common/*.c" "${zstd_SOURCE_DIR}/lib/compress/*.c"

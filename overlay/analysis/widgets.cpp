@@ -109,7 +109,7 @@ void draw_bins(const Canvas& canvas, const LogAxis& axis, const Rect& plot, cons
     for (std::size_t bin = 0; bin < histogram.all.size(); ++bin) {
         const float left = axis.x(histogram.edges[bin]);
         const float width = axis.x(histogram.edges[bin + 1]) - left;
-        const Rect column = plot.between(left, left + std::max(1.0F, width - (width >= 4 ? 1 : 0)));
+        const Rect column = plot.between(left, left + std::max(1.0F, width - (width >= 4 ? 1.0F : 0.0F)));
         const auto draw = [&](std::uint64_t count, ImU32 color) {
             // A lone outlier is what the user is looking for.
             const float height = std::max(px(3), std::floor(plot.height() * scaled(count) / highest));

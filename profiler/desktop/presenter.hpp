@@ -38,7 +38,7 @@ private:
     void open_device(SDL_Window* window);
     void make_pass();
     bool make_swapchain(VkExtent2D wanted);
-    void add_image(VkImage image);
+    void add_image(VkImage handle);
     DeviceObject<VkSemaphore> make_semaphore() const;
     void record(const Image& image, const ImDrawData& data);
 

@@ -313,7 +313,8 @@ std::string format_noise(const Change& change) {
 }
 
 Time rounded_time(double nanoseconds) {
-    return std::llround(std::clamp<double>(nanoseconds, -max_time, max_time));
+    constexpr auto most = static_cast<double>(max_time);
+    return std::llround(std::clamp(nanoseconds, -most, most));
 }
 
 }  // namespace visor::compare

@@ -202,6 +202,7 @@ CallTree bottom_up_tree(const CallTree& top_down, const std::stop_token& stop, s
             tree.overflowed |= is_full;
         }
         std::vector<CallNode> children;
+        children.reserve(by_site.size());
         for (const auto& [site, climbs] : by_site) {
             children.push_back({sum_of(top_down, climbs), site, index});
         }

@@ -59,12 +59,12 @@ public:
 
     ~Listener() {
         listing_.reset();
-        wind_up(true);
+        guarded([&] { wind_up(true); });
         context_.stop();
         thread_.join();
         stop_accepting(acceptor_.native_handle());
         for (const auto& link : links_) {
-            link->close();
+            guarded([&] { link->close(); });
         }
     }
 

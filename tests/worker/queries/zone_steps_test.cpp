@@ -34,7 +34,7 @@ protected:
         }
         tracks.push_back({BlockType::gpu_zones, raw(recording.gpu_context({}))});
         for (const Series track : tracks) {
-            for (Time time = 0; time < 40'000; time += random() % 3 * 40) {
+            for (Time time = 0; time < 40'000; time += static_cast<Time>(random() % 3 * 40)) {
                 grow(track, 0, time);
             }
         }
@@ -53,10 +53,10 @@ protected:
         }
         std::vector<std::size_t> children;
         for (auto left = random() % (depth < 3 ? 4 : random() % 30 == 0 ? 2 : 1); left > 0; --left) {
-            time += random() % 3;
+            time += static_cast<Time>(random() % 3);
             children.push_back(grow(track, depth + 1, time));
         }
-        time += random() % 8 + (children.empty() ? 1 : 0);
+        time += static_cast<Time>(random() % 8) + (children.empty() ? 1 : 0);
         if (is_gpu) {
             recording.add(GpuContextId{track.stream}, {site, start, time, 0, depth});
         } else {
