@@ -9,6 +9,7 @@
 #include <asio/post.hpp>
 
 #include "client/instrumentation.hpp"
+#include "client/log.hpp"
 #include "worker/stream/discovery.hpp"
 #include "worker/stream/sockets.hpp"
 #include "worker/stream/viewer_link.hpp"
