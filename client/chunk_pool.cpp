@@ -60,7 +60,14 @@ Chunk* ChunkPool::take_untouched() {
     return chunks_[index];
 }
 
+bool ChunkPool::set_alarm(std::uint64_t count, void (*ring)()) {
+    ring_.store(ring);
+    alarm_at_.store(count);
+    return taken() < count;
+}
+
 Chunk* ChunkPool::take() {
+    if (taken_.fetch_add(1) + 1 == alarm_at_.load()) ring_.load()();
     std::uint64_t stack = free_.load(std::memory_order_acquire);
     while (const auto top = static_cast<std::uint32_t>(stack)) {
         Chunk* const chunk = chunks_[top - 1];

@@ -46,6 +46,12 @@ public:
     // Touches unused chunks until `count` are ready, so that writers meet no page fault.
     void prepare(std::size_t count);
 
+    // How often take() has been called.
+    std::uint64_t taken() const { return taken_.load(); }
+    // The call that brings that to `count` calls `ring`. False if it is there already.
+    bool set_alarm(std::uint64_t count, void (*ring)());
+    void clear_alarm() { alarm_at_.store(0); }
+
 private:
     Chunk* take_untouched();
     std::span<Chunk> map(std::size_t count, std::size_t first_index);
@@ -57,6 +63,9 @@ private:
     // A stack: the low half is the top's index + 1, the high half counts changes to foil ABA.
     std::atomic<std::uint64_t> free_{0};
     std::atomic<std::int64_t> free_count_{0};
+    std::atomic<std::uint64_t> taken_{0};
+    std::atomic<std::uint64_t> alarm_at_{0};
+    std::atomic<void (*)()> ring_{nullptr};
 
     std::mutex growing_;
     std::size_t extra_ = 0;

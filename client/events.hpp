@@ -40,6 +40,7 @@ enum class EventType : std::uint8_t {
     message,
     gpu_zone,
     gpu_loss,
+    gpu_semaphore,
     refusal,
     lock,
     allocation,
@@ -176,6 +177,8 @@ template <>
 inline constexpr EventType type_of<GpuZoneEvent> = EventType::gpu_zone;
 template <>
 inline constexpr EventType type_of<GpuLossEvent> = EventType::gpu_loss;
+template <>
+inline constexpr EventType type_of<GpuSemaphoreEvent> = EventType::gpu_semaphore;
 
 constexpr int code_bits = VISOR_DETAIL_CODE_BITS;
 constexpr std::uint32_t end_bit = VISOR_DETAIL_END_BIT;

@@ -24,8 +24,43 @@ struct GpuContextInfo {
     std::int64_t accuracy_ns = 0;  // bound on the error of a position against the CPU's clock; 0 is unknown
     GpuCalibration calibration = GpuCalibration::estimated;
     bool wrapped = false;
+    bool is_complete = false;  // all of the queue's work has zones, so it is idle between them
 
     bool operator==(const GpuContextInfo&) const = default;
+};
+
+// The commands within a zone. Only the layer sees them.
+struct GpuWork {
+    std::uint32_t draws = 0;
+    std::uint32_t dispatches = 0;
+    std::uint32_t transfers = 0;
+    std::uint32_t barriers = 0;
+
+    bool operator==(const GpuWork&) const = default;
+    // These wrap, so the difference of two running totals is right.
+    GpuWork operator+(const GpuWork& other) const {
+        return {draws + other.draws, dispatches + other.dispatches, transfers + other.transfers,
+                barriers + other.barriers};
+    }
+    GpuWork operator-(const GpuWork& other) const {
+        return {draws - other.draws, dispatches - other.dispatches, transfers - other.transfers,
+                barriers - other.barriers};
+    }
+};
+
+// A wait is met by the least signal of its semaphore that has at least its value. A binary semaphore
+// gets a new id at each signal, and its values are 0.
+struct SemaphoreUse {
+    std::uint64_t semaphore = 0;
+    std::uint64_t value = 0;
+    SiteId name{};  // none if the game gave it none
+    bool signals = false;
+};
+
+struct GpuSemaphoreEvent {
+    GpuContextId context{};
+    OsTime time{};  // the start of the batch that waits, or the end of the one that signals
+    SemaphoreUse use;
 };
 
 struct GpuZoneEvent {
@@ -39,6 +74,7 @@ struct GpuZoneEvent {
     OsTime recorded_at{};
     TrackId submitted_on{};
     OsTime submitted_at{};
+    GpuWork work;
 };
 
 struct GpuLossEvent {
@@ -55,6 +91,7 @@ void update_gpu_context(const GpuContextInfo& info);
 void remove_gpu_context(GpuContextId id);
 
 void record_gpu_zone(const GpuZoneEvent& zone);
+void record_gpu_semaphore(const GpuSemaphoreEvent& semaphore);
 void record_gpu_loss(const GpuLossEvent& loss);
 
 // For the collector: the live contexts and those removed since the last call, or nothing if

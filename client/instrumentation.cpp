@@ -66,8 +66,26 @@ void record_inferred_frame() {
     record_frame(nullptr, FrameEvent::Kind::inferred_mark);
 }
 
+VisorZone begin_compilation_zone(std::string_view call) {
+    Writer* const writer = unpaused_writer();
+    if (writer == nullptr) return 0;
+    const VisorZone zone =
+        zone_of(intern({.name = "Shader compilation", .function = call, .flags = site_compiles}, Origin::source));
+    writer->put_zone(zone, read_ticks());
+    return zone;
+}
+
+void record_plot_in_bytes(std::string_view name, std::uint64_t bytes) {
+    if (unpaused_writer() == nullptr) return;
+    record(PlotEvent{intern({.name = name, .flags = site_in_bytes}, Origin::source), static_cast<double>(bytes)});
+}
+
 void record_gpu_zone(const GpuZoneEvent& zone) {
     if (unpaused_writer() != nullptr) record(zone);
+}
+
+void record_gpu_semaphore(const GpuSemaphoreEvent& semaphore) {
+    if (unpaused_writer() != nullptr) record(semaphore);
 }
 
 void record_gpu_loss(const GpuLossEvent& loss) {

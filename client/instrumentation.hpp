@@ -21,6 +21,11 @@ SiteId site_id(std::string_view name, std::string_view function = {}, std::strin
 // A main frame that the game did not mark. Ignored once the game has marked one itself.
 void record_inferred_frame();
 
+// Around a call of the driver that compiles shaders. End it with visor_zone_end.
+VisorZone begin_compilation_zone(std::string_view call);
+
+void record_plot_in_bytes(std::string_view name, std::uint64_t bytes);
+
 // Keeps the calling thread out of the recording, and gives it a name of up to 15 bytes in the OS.
 void become_own_thread(const char* name);
 

@@ -17,6 +17,8 @@ namespace visor {
 // Flags of a site beyond the public one: the unit of the plot that it names.
 constexpr std::uint32_t site_in_bytes = 2;
 constexpr std::uint32_t site_in_percent = 4;
+// And that its zones are the driver compiling shaders.
+constexpr std::uint32_t site_compiles = 8;
 
 struct SiteKey {
     std::string_view name;

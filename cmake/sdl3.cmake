@@ -6,9 +6,10 @@ include_guard(GLOBAL)
 block()
     set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # SDL's options give way to these variables
     set(SDL_STATIC ON)
+    set(SDL_GPU ${VISOR_BUILD_TESTS}) # for a game that the layer is tested on
     set(SDL_HIDAPI ON) # 3.2.10 does not link without the virtual joystick, which depends on this
     foreach(option IN ITEMS SHARED INSTALL TEST_LIBRARY
-            AUDIO CAMERA GPU HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR
+            AUDIO CAMERA HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR
             IBUS KMSDRM LIBURING OFFSCREEN OPENGL OPENGLES PIPEWIRE)
         set(SDL_${option} OFF)
     endforeach()

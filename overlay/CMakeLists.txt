@@ -40,6 +40,7 @@ target_sources(visor_overlay PRIVATE
     views/frame_browser.cpp
     views/frame_graph.cpp
     views/frame_picture.cpp
+    views/gpu_marks.cpp
     views/gpu_track.cpp
     views/help.cpp
     views/history_bar.cpp

@@ -1,5 +1,6 @@
 #include "overlay/overlay.hpp"
 
+#include <atomic>
 #include <bitset>
 #include <cmath>
 
@@ -14,9 +15,6 @@
 
 namespace visor {
 namespace {
-
-// The live views change no faster than this, so a fast game draws the same triangles several times.
-constexpr Time live_interval = 30 * millisecond;
 
 // Makes a context current on this thread while it lives.
 class Current {
@@ -76,6 +74,7 @@ struct Overlay::State {
     std::uint64_t jobs_seen = 0;
     std::optional<OsTime> built_at;
     ImDrawData* built = nullptr;  // null once it is out of date
+    std::uint64_t build_serial = 0;
     float scale = 0;
 
     VisorOverlayMode mode = VISOR_OVERLAY_HIDDEN;
@@ -94,7 +93,8 @@ struct Overlay::State {
 };
 
 bool Overlay::State::can_repeat(const Display& display, OsTime now) const {
-    if (!built || !built_at || inspector || raw(now) - raw(*built_at) >= live_interval) return false;
+    const Time interval = mode == VISOR_OVERLAY_HUD ? hud_interval : live_timeline_interval;
+    if (!built || !built_at || inspector || raw(now) - raw(*built_at) >= interval) return false;
     return built->DisplaySize == size_of(display) && scale == scale_for(display);
 }
 
@@ -259,8 +259,14 @@ ImDrawData* Overlay::build(const Display& display, OsTime now) {
         throw;
     }
     ImGui::Render();
+    static constinit std::atomic<std::uint64_t> builds = 0;
+    state.build_serial = ++builds;
     if (ImGui::GetDrawData()->TotalVtxCount > 0) state.built = ImGui::GetDrawData();
     return state.built;
+}
+
+std::uint64_t Overlay::build_serial() const {
+    return state_->build_serial;
 }
 
 Workspace& Overlay::workspace() {

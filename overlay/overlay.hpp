@@ -104,6 +104,8 @@ public:
     // renderer must create, update or destroy. Its coordinates are the target's pixels. `now` paces
     // refreshes and double clicks: pass read_os_time().
     ImDrawData* build(const Display& display, OsTime now);
+    // Of what that last returned. It is never 0, and no other build in the process has it.
+    std::uint64_t build_serial() const;
 
     // May be read and changed between calls of build().
     Workspace& workspace();

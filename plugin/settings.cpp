@@ -11,6 +11,7 @@
 #include "client/log.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
+#include "worker/file/output_stream.hpp"
 #include "worker/host/data_folder.hpp"
 #include "worker/stream/address.hpp"
 
@@ -86,6 +87,18 @@ fs::path resolve_path(const char* given, const char* name) {
     return path.empty() ? path : fs::absolute(path);
 }
 
+// `visor run` says when it began, so that a game does not replace what its launcher wrote before it ended.
+fs::path resolve_output(const char* given) {
+    fs::path path = resolve_path(given, "VISOR_OUTPUT");
+    const std::string_view began = variable("VISOR_DETAIL_RUN_BEGAN");
+    std::int64_t unix_ns = 0;
+    std::error_code error;
+    if (std::from_chars(began.begin(), began.end(), unix_ns).ec != std::errc() || !fs::is_regular_file(path, error))
+        return path;
+    const auto written = std::chrono::file_clock::to_sys(fs::last_write_time(path, error));
+    return written.time_since_epoch() > std::chrono::nanoseconds(unix_ns) ? output_of_this_process(path) : path;
+}
+
 }  // namespace
 
 VisorSettings default_settings() {
@@ -111,7 +124,7 @@ Settings resolve_settings(const VisorSettings* given) {
     settings.pool_bytes = std::size_t{resolve_number("pool_mb", all.pool_mb, "VISOR_POOL_MB", 1U, 1'024U)} << 20;
     settings.frame_budget = std::llround(
         resolve_number("frame_budget_ms", all.frame_budget_ms, "VISOR_FRAME_BUDGET_MS", 0.1, 10'000.0) * 1e6);
-    settings.output = resolve_path(all.output, "VISOR_OUTPUT");
+    settings.output = resolve_output(all.output);
     settings.capture_dir = resolve_path(all.capture_dir, "VISOR_CAPTURE_DIR");
     settings.hitch_limit = resolve_limit("hitch_ms", all.hitch_ms, "VISOR_HITCH_MS");
     settings.watchdog_limit = resolve_limit("watchdog_ms", all.watchdog_ms, "VISOR_WATCHDOG_MS");

@@ -61,6 +61,7 @@ target_sources(visor_worker PRIVATE
     queries/game_statistics.cpp
     queries/gaps.cpp
     queries/gpu_layout.cpp
+    queries/gpu_schedule.cpp
     queries/hitches.cpp
     queries/interval_lanes.cpp
     queries/jobs.cpp

@@ -15,7 +15,9 @@ namespace {
 // The most that a killed game loses of its output file.
 constexpr Time seal_interval = one_second;
 constexpr Time publish_interval = 30 * millisecond;
+constexpr Time doze_interval = 100 * millisecond;
 constexpr Time round_interval = 100 * millisecond;
+constexpr Time quiet_round_interval = 300 * millisecond;
 // After a round, this many times its cost passes before the next.
 constexpr Time round_rest = 10;
 constexpr Time before_stall = 30 * one_second;
@@ -56,6 +58,7 @@ Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& w
     const ClockSample origin = sample_clocks();
     Recorder& recorder = start_recording(options.pool_bytes);
     sites_ = &recorder.sites;
+    pace_.emplace(recorder.writers.pool(), wake_collector);
     collector_ = std::make_unique<Collector>(recorder.writers, recorder.sites, builder_, sample_clocks, origin,
                                              history_.budget_bytes() / 4);
 }
@@ -67,7 +70,7 @@ void Pipeline::look_at_host() {
     cpu_load_ = std::make_unique<CpuLoad>(*sites_);
 }
 
-void Pipeline::pass() {
+Time Pipeline::pass() {
     // Before the pass, so that the pass has all that came before it.
     const std::optional<Crash> crash = pending_crash();
     collector_->collect();
@@ -80,7 +83,8 @@ void Pipeline::pass() {
     }
     const bool sealing = now - sealed_at_ >= seal_interval;
     if (sealing) seal();
-    if (history_.is_wanted() && now - published_at_ >= publish_interval) wanted_at_ = now;
+    const bool is_wanted = history_.is_wanted();
+    if (is_wanted && now - published_at_ >= publish_interval) wanted_at_ = now;
     // A reader that has just seen tails must not be handed a snapshot without them.
     if (sealing || wanted_at_ == now || history_.is_outdated()) publish(now - wanted_at_ < seal_interval);
 
@@ -88,6 +92,11 @@ void Pipeline::pass() {
     check_for_stall();
     queue_hitch_captures(now);
     if (!saver_.is_busy() && !saves_.empty()) start_next_save();
+
+    if (waiting_saves() > 0 || saver_.is_busy()) return pace_->after_pass(now, Pace::brisk);
+    // A reader that asks at every pass would take more.
+    const bool is_followed = std::exchange(was_wanted_, is_wanted) && is_wanted;
+    return pace_->after_pass(now, is_followed ? publish_interval + Pace::brisk : doze_interval);
 }
 
 void Pipeline::finish() {
@@ -143,7 +152,8 @@ void Pipeline::start_round(bool hurried) {
     const Time before = thread_cpu_ns();
     examined_saves_ = std::exchange(unexamined_saves_, {});
     watcher_.start(publish(true), collector_->take_hitch_requests(), hurried);
-    next_round_at_ = collector_->now() + std::max(round_interval, 5 * round_rest * (thread_cpu_ns() - before));
+    const Time interval = pace_->is_quiet() && !watcher_.makes_statistics() ? quiet_round_interval : round_interval;
+    next_round_at_ = collector_->now() + std::max(interval, 5 * round_rest * (thread_cpu_ns() - before));
 }
 
 void Pipeline::take_findings(bool wait) {

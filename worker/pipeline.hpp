@@ -2,6 +2,7 @@
 #pragma once
 
 #include "worker/collector/collector.hpp"
+#include "worker/collector/pace.hpp"
 #include "worker/file/output_stream.hpp"
 #include "worker/history/history.hpp"
 #include "worker/hitches/triggers.hpp"
@@ -24,7 +25,8 @@ public:
 
     // Before the first pass. It reads files, which the game's thread should not wait for.
     void look_at_host();
-    void pass();
+    // Returns how long after its start the next is due.
+    Time pass();
     // For when the recorder has been stopped.
     void finish();
 
@@ -62,6 +64,7 @@ private:
     SiteTable* sites_ = nullptr;
     std::unique_ptr<CpuLoad> cpu_load_;
     std::unique_ptr<Collector> collector_;
+    std::optional<Pace> pace_;
 
     HitchCaptures hitch_captures_;
     CaptureAllowance stall_allowance_;
@@ -80,6 +83,7 @@ private:
     Time next_round_at_ = 0;
     Time watcher_cpu_ = 0;
     Time two_timer_reads_ = 0;
+    bool was_wanted_ = false;  // at the last pass
     bool finished_ = false;
 };
 

@@ -9,9 +9,6 @@
 namespace visor {
 namespace {
 
-// Threads never wake the collector, since that would take a system call.
-constexpr Time pass_interval = 4 * millisecond;
-
 void place_collector(const RecordingOptions& options, const Announce& announce) {
     const auto attempt = [&](void (*set)(int), int value) {
         try {
@@ -82,6 +79,7 @@ bool Recording::save(Save save) {
     const std::lock_guard lock(mutex_);
     if (saves_.size() + taken_saves_ >= Pipeline::max_waiting_saves) return false;
     saves_.push_back(std::move(save));
+    wake_collector();
     return true;
 }
 
@@ -110,8 +108,8 @@ void Recording::run(Pipeline& pipeline) {
         if (stopping_) break;
         lock.unlock();
 
-        const OsTime next_pass{raw(read_os_time()) + pass_interval};
-        pipeline.pass();
+        const OsTime start = read_os_time();
+        const OsTime next_pass{raw(start) + pipeline.pass()};
         if (flushing) {
             pipeline.flush();
             lock.lock();

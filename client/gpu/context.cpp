@@ -45,6 +45,10 @@ void Context::calibrate(std::uint64_t timestamp, OsTime before, OsTime after) {
     clock_.calibrate(timestamp, {raw(std::min(before, after)), raw(after)});
 }
 
+void Context::resynchronise(std::uint64_t timestamp, OsTime before, OsTime after) {
+    publish(clock_.place(timestamp, {raw(before), raw(after)}).accuracy_ns);
+}
+
 void Context::report(std::span<const RawZone> zones, std::uint64_t lost, OsTime first_submit) {
     const OsTime now = sink_.now();
     std::optional<OsTime> end;
@@ -88,7 +92,8 @@ std::optional<OsTime> Context::record(std::span<const RawZone> zones, OsTime now
                            .recorded_on = zone.recorded.track,
                            .recorded_at = zone.recorded.time,
                            .submitted_on = zone.submitted.track,
-                           .submitted_at = zone.submitted.time},
+                           .submitted_at = zone.submitted.time,
+                           .work = zone.work},
                           zone.begin_order,
                           zone.end_order});
     }
@@ -103,6 +108,12 @@ std::optional<OsTime> Context::record(std::span<const RawZone> zones, OsTime now
         zone.event.start = OsTime{raw(zone.event.start) + offset};
         zone.event.end = OsTime{raw(zone.event.end) + offset};
         sink_.record(zone.event);
+    }
+    for (const RawZone& zone : zones) {
+        for (const SemaphoreUse& use : zone.semaphores) {
+            const std::int64_t time = clock_.nanoseconds_between(origin, use.signals ? zone.end : zone.begin);
+            sink_.record(GpuSemaphoreEvent{info_.id, OsTime{time + offset}, use});
+        }
     }
     latest_ = {last.timestamp, last.time + offset};
     return OsTime{latest_->time};

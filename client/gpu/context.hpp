@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "client/gpu/clock.hpp"
 #include "client/gpu/mark.hpp"
@@ -17,6 +18,8 @@ struct RawZone {
     std::uint64_t end = 0;
     std::uint64_t begin_order = 0;  // as in OrderedZone
     std::uint64_t end_order = 0;
+    GpuWork work;
+    std::vector<SemaphoreUse> semaphores;
 };
 
 // One thread at a time.
@@ -30,6 +33,8 @@ public:
     ~Context();
 
     void calibrate(std::uint64_t timestamp, OsTime before, OsTime after);
+    // The queue wrote `timestamp` between these two. It narrows an estimate, and is no calibration.
+    void resynchronise(std::uint64_t timestamp, OsTime before, OsTime after);
 
     // Zones that have finished and may enclose one another, and how many more, from the submits
     // since `first_submit`, will have no result.

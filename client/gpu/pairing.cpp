@@ -19,32 +19,48 @@ void Pairing::begin_submit(Mark submit, std::uint64_t untimed) {
 
 void Pairing::add(const Query& query, std::optional<std::uint64_t> timestamp) {
     ++order_;
-    const auto open =
-        std::find_if(open_.rbegin(), open_.rend(), [&](const OpenZone& each) { return each.zone == query.zone; });
+    work_ = work_ + query.work;
+    const bool is_stacked = query.stack != Stack::none;
+    if (!is_stacked && !query.zone) return;
+    const auto is_its_zone = [&](const OpenZone& each) {
+        return each.query.stack == query.stack && (is_stacked ? query.is_end : each.query.zone == query.zone);
+    };
     // An end on its own is ignored: a zone is counted where it began.
-    if (open != open_.rend()) {
-        if (query.is_end && timestamp && open->timestamp) {
-            finished_.push_back({query.zone->mark, open->submit, *open->timestamp, *timestamp, open->order, order_});
-        } else {
-            ++lost_;
-        }
+    if (const auto open = std::find_if(open_.rbegin(), open_.rend(), is_its_zone); open != open_.rend()) {
+        close(*open, query, timestamp);
         open_.erase(std::next(open).base());
     }
-    if (!query.is_end) open_.push_back({query.zone, timestamp, submit_, order_});
+    if (!query.is_end) open_.push_back({{query.zone, false, query.stack, work_}, timestamp, submit_, order_});
+}
+
+void Pairing::close(const OpenZone& open, const Query& end, std::optional<std::uint64_t> timestamp) {
+    const RecordedZone* const zone = open.query.zone.get();
+    if (zone == nullptr || !end.zone) return;
+    if (!end.is_end || !timestamp || !open.timestamp) {
+        ++lost_;
+        return;
+    }
+    finished_.push_back({zone->mark, open.submit, *open.timestamp, *timestamp, open.order, order_,
+                         work_ - open.query.work, zone->semaphores});
 }
 
 void Pairing::end_submit() {
     if (!open_.empty()) {
         if (submits_ <= patience_submits || raw(submit_.time) - raw(first_submit_) <= patience_ns) return;
-        const auto is_overdue = [&](const OpenZone& zone) { return zone.submit.time <= first_submit_; };
-        if (is_overdue(open_.front())) context_.warn_of_endless_zone(open_.front().zone->mark.site);
-        lost_ += std::erase_if(open_, is_overdue);
+        std::erase_if(open_, [&](const OpenZone& open) {
+            const bool is_overdue = open.submit.time <= first_submit_;
+            if (is_overdue && open.query.zone) {
+                context_.warn_of_endless_zone(open.query.zone->mark.site);
+                ++lost_;
+            }
+            return is_overdue;
+        });
     }
     report();
 }
 
 void Pairing::finish() {
-    lost_ += open_.size();
+    lost_ += std::ranges::count_if(open_, [](const OpenZone& open) { return open.query.zone != nullptr; });
     open_.clear();
     report();
 }

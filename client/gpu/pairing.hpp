@@ -25,17 +25,19 @@ public:
 
 private:
     struct OpenZone {
-        std::shared_ptr<const RecordedZone> zone;
+        Query query;  // with the running total as its work
         std::optional<std::uint64_t> timestamp;
         Mark submit;
         std::uint64_t order = 0;
     };
 
+    void close(const OpenZone& open, const Query& end, std::optional<std::uint64_t> timestamp);
     void report();
 
     Context& context_;
     Mark submit_;
     std::uint64_t order_ = 0;
+    GpuWork work_;  // the running total
     std::vector<OpenZone> open_;
 
     // Since the last report.

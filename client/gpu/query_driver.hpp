@@ -27,6 +27,8 @@ public:
 
     // Sets the timestamps that have been written, counting from slot `first`.
     virtual void read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) = 0;
+    // Whether a read may take in slots that no submit has reset.
+    virtual bool reads_any_slot() const = 0;
 
     virtual std::optional<std::uint64_t> read_clock() = 0;
 };

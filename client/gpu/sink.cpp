@@ -16,6 +16,7 @@ public:
     void update_context(const GpuContextInfo& info) override { update_gpu_context(info); }
     void remove_context(GpuContextId id) override { remove_gpu_context(id); }
     void record(const GpuZoneEvent& zone) override { record_gpu_zone(zone); }
+    void record(const GpuSemaphoreEvent& semaphore) override { record_gpu_semaphore(semaphore); }
     void record(const GpuLossEvent& loss) override { record_gpu_loss(loss); }
     void warn(std::string_view text) override { log_line(printable(text)); }
 

@@ -17,6 +17,7 @@ public:
     virtual void update_context(const GpuContextInfo& info) = 0;
     virtual void remove_context(GpuContextId id) = 0;
     virtual void record(const GpuZoneEvent& zone) = 0;
+    virtual void record(const GpuSemaphoreEvent& semaphore) = 0;
     virtual void record(const GpuLossEvent& loss) = 0;
     virtual void warn(std::string_view text) = 0;
     // A recorded site's name and location, for a warning.

@@ -12,6 +12,20 @@ constexpr std::int64_t calibration_interval_ns = 250'000'000;
 constexpr std::int64_t overdue_ns = 100'000'000;
 // Bounds the memory of a queue whose oldest submit never gives a result.
 constexpr std::size_t most_executions = 4096;
+// A call to the driver costs more than reading this many slots in vain.
+constexpr std::uint32_t most_skipped_slots = 64;
+// A submit with more is probed before all of it is read.
+constexpr std::size_t most_unprobed_samples = 32;
+
+// The first of the ranges, with those that follow it closely.
+SlotRange joined(std::span<const SlotRange> ranges, std::uint32_t most_skipped) {
+    SlotRange all = ranges.front();
+    for (const SlotRange next : ranges.subspan(1)) {
+        if (next.first - (all.first + all.count) > most_skipped) break;
+        all.count = next.first + next.count - all.first;
+    }
+    return all;
+}
 
 }  // namespace
 
@@ -40,9 +54,12 @@ std::optional<ZoneBook::Begun> Timer::begin(Commands commands, Mark mark) {
 }
 
 void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter) {
-    QueryList list = book_.submit(buffers);
+    collect();
+    submit(queue, book_.submit(buffers), submitter);
+}
+
+void Timer::submit(std::uint32_t queue, QueryList list, TrackId submitter) {
     const std::lock_guard lock(mutex_);
-    collect_locked();
     if (list.queries.empty() && list.untimed == 0) return;
 
     std::deque<Execution>& executions = queues_[queue].executions;
@@ -51,7 +68,8 @@ void Timer::submit(std::uint32_t queue, std::span<const Commands> buffers, Track
     awaiting_.store(true, std::memory_order_relaxed);
     execution.samples.reserve(list.queries.size());
     for (Query& query : list.queries) {
-        execution.samples.push_back({std::move(query)});
+        const bool is_written = query.zone != nullptr;
+        execution.samples.push_back({std::move(query), std::nullopt, is_written});
     }
     const std::vector<SlotRange> slots = awaited_slots(execution);
     const bool in_flight = claim_slots(execution);
@@ -85,11 +103,12 @@ bool Timer::claim_slots(Execution& execution) {
     bool repeated = false;
     const Execution* polled = &execution;
     for (Sample& sample : execution.samples) {
+        if (!sample.awaited) continue;
         const std::uint32_t slot = sample.query.slot();
         if (slot >= readers_.size()) readers_.resize(slot + 1);
         Reader& reader = readers_[slot];
         if (reader.execution == &execution) {
-            repeated = true;
+            repeated = sample.spoilt = true;
         } else if (reader.execution != nullptr && reader.execution != polled) {
             polled = reader.execution;
             read(*reader.execution, awaited_slots(*reader.execution));
@@ -97,15 +116,12 @@ bool Timer::claim_slots(Execution& execution) {
         in_flight = in_flight || reader.forsaken || reader.sample != nullptr;
         if (reader.sample != nullptr) {
             // Nothing orders two queues, so the earlier run may write after this one's reset.
-            if (reader.execution->queue != execution.queue) execution.spoilt = true;
+            if (reader.execution->queue != execution.queue) sample.spoilt = true;
             settle(*reader.sample, std::nullopt);
         }
         reader = {&execution, &sample};
     }
-    if (repeated) {
-        warn_once(warned_twice_, "a command buffer with GPU zones runs twice in one submit, whose zones are lost");
-        execution.spoilt = true;
-    }
+    if (repeated) warn_once(warned_twice_, "a command buffer runs twice in one submit, so its GPU zones are lost");
     return in_flight;
 }
 
@@ -128,12 +144,17 @@ bool Timer::read(Execution& execution, std::span<const SlotRange> ranges) {
         if (!driver_.has_reset(execution.queue, execution.ticket)) return false;
         bool complete = true;
         std::vector<std::optional<std::uint64_t>> timestamps;
-        for (const SlotRange range : ranges) {
-            timestamps.assign(range.count, std::nullopt);
-            driver_.read(range.first, timestamps);
-            for (std::uint32_t i = 0; i < range.count; ++i) {
-                complete = complete && timestamps[i].has_value();
-                if (timestamps[i]) settle(*readers_[range.first + i].sample, timestamps[i]);
+        SlotRange fetched;
+        for (auto range = ranges.begin(); range != ranges.end(); ++range) {
+            if (range->first >= fetched.first + fetched.count) {
+                fetched = joined({range, ranges.end()}, driver_.reads_any_slot() ? most_skipped_slots : 0);
+                timestamps.assign(fetched.count, std::nullopt);
+                driver_.read(fetched.first, timestamps);
+            }
+            for (std::uint32_t slot = range->first; slot < range->first + range->count; ++slot) {
+                const std::optional<std::uint64_t>& timestamp = timestamps[slot - fetched.first];
+                complete = complete && timestamp.has_value();
+                if (timestamp) settle(*readers_[slot].sample, timestamp);
             }
         }
         return complete;
@@ -150,7 +171,8 @@ bool Timer::poll(Execution& execution) {
                                    [](const Sample& sample) { return sample.awaited; });
     if (last == execution.samples.rend()) return true;
     const SlotRange probe{last->query.slot(), 1};
-    return read(execution, {&probe, 1}) && read(execution, awaited_slots(execution));
+    const bool is_small = execution.samples.size() <= most_unprobed_samples && driver_.reads_any_slot();
+    return (is_small || read(execution, {&probe, 1})) && read(execution, awaited_slots(execution));
 }
 
 void Timer::forsake_oldest(Queue& queue) {
@@ -184,7 +206,7 @@ void Timer::retire_oldest(Queue& queue) {
     queue.executions.pop_front();
     queue.pairing.begin_submit(execution.submit, execution.untimed);
     for (const Sample& sample : execution.samples) {
-        queue.pairing.add(sample.query, execution.spoilt ? std::nullopt : sample.timestamp);
+        queue.pairing.add(sample.query, sample.spoilt ? std::nullopt : sample.timestamp);
     }
     queue.pairing.end_submit();
 }
@@ -207,6 +229,7 @@ void Timer::calibrate(OsTime now) {
 void Timer::collect_locked() {
     if (!awaiting_.load(std::memory_order_relaxed)) return;
     const OsTime now = sink_.now();
+    collected_at_ = now;
     calibrate(now);
     bool awaiting = false;
     for (Queue& queue : queues_) {
@@ -221,6 +244,16 @@ void Timer::collect_locked() {
 void Timer::collect() {
     const std::lock_guard lock(mutex_);
     collect_locked();
+}
+
+void Timer::collect_after(std::int64_t interval_ns) {
+    const std::lock_guard lock(mutex_);
+    if (raw(sink_.now()) - raw(collected_at_) >= interval_ns) collect_locked();
+}
+
+void Timer::resynchronise(std::uint32_t queue, std::uint64_t timestamp, OsTime before, OsTime after) {
+    const std::lock_guard lock(mutex_);
+    queues_[queue].context.resynchronise(timestamp, before, after);
 }
 
 void Timer::finish() {

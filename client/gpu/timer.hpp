@@ -33,7 +33,13 @@ public:
 
     // Just before the buffers are submitted. Collects too.
     void submit(std::uint32_t queue, std::span<const Commands> buffers, TrackId submitter);
+    // The same for a caller that keeps its own lists, and collects when it sees fit.
+    void submit(std::uint32_t queue, QueryList list, TrackId submitter);
     void collect();
+    // Only if the last time was that long ago.
+    void collect_after(std::int64_t interval_ns);
+    // As Context::resynchronise.
+    void resynchronise(std::uint32_t queue, std::uint64_t timestamp, OsTime before, OsTime after);
     // Collects, and counts all that is left as lost.
     void finish();
 
@@ -42,6 +48,7 @@ private:
         Query query;
         std::optional<std::uint64_t> timestamp;
         bool awaited = true;
+        bool spoilt = false;  // its slot may hold another run's timestamp, which cannot be told from its own
     };
 
     // One run of some buffers.
@@ -51,7 +58,6 @@ private:
         std::uint64_t untimed = 0;
         std::uint64_t ticket = 0;
         std::vector<Sample> samples;
-        bool spoilt = false;  // a slot may hold another run's timestamp, which cannot be told from its own
     };
 
     struct Queue {
@@ -94,6 +100,7 @@ private:
     std::deque<Queue> queues_;
     std::vector<Reader> readers_;  // by slot
     std::optional<OsTime> calibrated_at_;
+    OsTime collected_at_{};
 };
 
 }  // namespace visor::gpu

@@ -2,9 +2,10 @@
 
 namespace visor::gpu {
 
-std::optional<std::uint32_t> IndexPool::take() {
+std::optional<std::uint32_t> IndexPool::take(std::uint32_t spared) {
     const std::lock_guard lock(mutex_);
-    if (returned_.empty()) return never_taken_ < capacity_ ? std::optional(never_taken_++) : std::nullopt;
+    if (capacity_ - never_taken_ + returned_.size() <= spared) return std::nullopt;
+    if (returned_.empty()) return never_taken_++;
     const std::uint32_t index = returned_.top();
     returned_.pop();
     return index;
@@ -36,6 +37,11 @@ QueryList ZoneBook::seal(std::span<const Commands> buffers) {
         all.append(found->second.list);
     }
     return all;
+}
+
+std::shared_ptr<RecordedZone> ZoneBook::take(Mark mark, std::uint32_t spared) {
+    const std::optional<std::uint32_t> index = pool_.take(spared);
+    return index ? std::make_shared<RecordedZone>(pool_, *index, mark) : nullptr;
 }
 
 std::optional<ZoneBook::Begun> ZoneBook::begin(Commands commands, Mark mark) {

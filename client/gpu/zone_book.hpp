@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "client/gpu/mark.hpp"
+#include "client/gpu_events.hpp"
 
 namespace visor::gpu {
 
@@ -29,7 +30,8 @@ class IndexPool {
 public:
     explicit IndexPool(std::uint32_t capacity) : capacity_(capacity) {}
 
-    std::optional<std::uint32_t> take();
+    // Leaves at least `spared` for others.
+    std::optional<std::uint32_t> take(std::uint32_t spared = 0);
     void give_back(std::uint32_t index);
 
 private:
@@ -48,11 +50,19 @@ struct RecordedZone {
     IndexPool& pool;
     std::uint32_t index;
     Mark mark;
+    std::vector<SemaphoreUse> semaphores;  // of a batch
 };
 
+// The layer sees only that something ends, perhaps in another buffer than it began in. Such an end closes the
+// innermost open zone of its stack. With none, it closes the zone whose slot it has.
+enum class Stack : std::uint8_t { none, buffer, label, pass, command };
+
+// One end of a zone.
 struct Query {
-    std::shared_ptr<const RecordedZone> zone;
+    std::shared_ptr<const RecordedZone> zone;  // null where no timestamp is written, and the zone is then left out
     bool is_end = false;
+    Stack stack = Stack::none;
+    GpuWork work;  // since the previous query of its buffer
 
     std::uint32_t slot() const { return zone->index * 2 + (is_end ? 1 : 0); }
 };
@@ -73,6 +83,9 @@ public:
     };
 
     explicit ZoneBook(std::uint32_t max_zones) : pool_(max_zones) {}
+
+    // Two slots for a caller that keeps its own QueryList. Null unless more than `spared` zones are free.
+    std::shared_ptr<RecordedZone> take(Mark mark, std::uint32_t spared);
 
     // Returns nothing if every slot is taken.
     std::optional<Begun> begin(Commands commands, Mark mark);

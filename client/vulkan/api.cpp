@@ -3,7 +3,9 @@
 
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/recorder.hpp"
 #include "client/sized_settings.hpp"
+#include "client/vulkan/clock_probe.hpp"
 #include "client/vulkan/handles.hpp"
 #include "client/vulkan/layer_access.hpp"
 
@@ -29,6 +31,16 @@ void if_any_zones(VisorVulkanQueue* queue, Body body) {
     guarded([&] { body(queue->vulkan); });
 }
 
+void begin_label(const VisorVulkan& vulkan, VkCommandBuffer commands, SiteId site) {
+    const SiteKey key = detail::recorder->sites.at(site);
+    const std::string name(key.name);
+    VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name.c_str()};
+    for (int channel = 0; key.color != 0 && channel < 4; ++channel) {
+        label.color[channel] = static_cast<float>((key.color << 8 | 255) >> (24 - 8 * channel) & 255) / 255;
+    }
+    vulkan.begin_label(commands, &label);
+}
+
 template <typename MakeMark>
 VisorGpuZone begin_zone(VisorVulkanQueue* queue, VkCommandBuffer commands, MakeMark make_mark) {
     if (queue == nullptr || commands == VK_NULL_HANDLE) return 0;
@@ -39,6 +51,7 @@ VisorGpuZone begin_zone(VisorVulkanQueue* queue, VkCommandBuffer commands, MakeM
         const auto begun = vulkan.timer.begin(commands, mark);
         if (!begun) return 0;
         vulkan.queries.write(commands, begun->slot);
+        if (vulkan.begin_label != nullptr) begin_label(vulkan, commands, mark.site);
         return begun->zone;
     });
 }
@@ -72,6 +85,20 @@ void visor_vulkan_collect(VisorVulkan* vulkan) {
     guarded([&] { vulkan->timer.collect(); });
 }
 
+void visor_vulkan_resync(VisorVulkanQueue* queue) {
+    if (queue == nullptr || in_forked_child()) return;
+    guarded([&] {
+        if (!is_recording()) return;
+        VisorVulkan& vulkan = queue->vulkan;
+        const std::vector<ClockProbe> probes = probe_clock(vulkan.device, queue->handle, queue->family);
+        // The queue is idle now. Its earlier results go first, so that the estimate ends at the probes.
+        vulkan.timer.collect();
+        for (const ClockProbe& probe : probes) {
+            vulkan.timer.resynchronise(queue->number, probe.timestamp, probe.before, probe.after);
+        }
+    });
+}
+
 VisorGpuZone visor_vulkan_zone_begin(VisorVulkanQueue* queue, VkCommandBuffer commands, VisorSite* site) {
     return begin_zone(queue, commands, [&] { return gpu::mark_zone(site); });
 }
@@ -85,6 +112,7 @@ void visor_vulkan_zone_end(VisorVulkanQueue* queue, VkCommandBuffer commands, Vi
     if (zone == 0 || queue == nullptr || commands == VK_NULL_HANDLE || in_forked_child()) return;
     guarded([&] {
         if (const auto slot = queue->vulkan.timer.book().end(commands, zone)) {
+            if (queue->vulkan.end_label != nullptr) queue->vulkan.end_label(commands);
             queue->vulkan.queries.write(commands, *slot);
         }
     });

@@ -35,16 +35,11 @@ const VisorVulkanSettings& checked(const VisorVulkanSettings& settings) {
     return settings;
 }
 
-// Null if there is none.
-const char* obstacle(const VisorVulkan& vulkan, VkQueue queue, std::uint32_t family) {
-    if (queue == VK_NULL_HANDLE) return "its VkQueue is null";
-    if (family >= vulkan.device.families.size()) return "the device has no such family";
-    const VkQueueFamilyProperties& properties = vulkan.device.families[family];
-    if (properties.timestampValidBits == 0) return "its family has no timestamps";
-    if (!ResetQueue::supports(properties) && !vulkan.queries.resets_on_host()) {
-        return "its family needs host_query_reset";
-    }
-    return nullptr;
+template <typename Function>
+Function label_function(const VulkanDevice& device, const VisorVulkanSettings& settings, const char* name) {
+    if (!settings.debug_labels) return nullptr;
+    if (const auto function = device.instance_function<Function>(name)) return function;
+    throw std::invalid_argument("VisorVulkanSettings: debug_labels needs an instance with VK_EXT_debug_utils");
 }
 
 }  // namespace
@@ -52,8 +47,18 @@ const char* obstacle(const VisorVulkan& vulkan, VkQueue queue, std::uint32_t fam
 VisorVulkan::VisorVulkan(const VisorVulkanSettings& settings, PFN_vkSetDeviceLoaderData set_loader_data,
                          gpu::Sink& sink)
     : device(load_vulkan_device(checked(settings), set_loader_data)),
+      begin_label(label_function<PFN_vkCmdBeginDebugUtilsLabelEXT>(device, settings, "vkCmdBeginDebugUtilsLabelEXT")),
+      end_label(label_function<PFN_vkCmdEndDebugUtilsLabelEXT>(device, settings, "vkCmdEndDebugUtilsLabelEXT")),
       queries(device, settings),
       timer(sink, queries, settings.max_zones) {}
+
+const char* VisorVulkan::obstacle(std::uint32_t family) const {
+    if (family >= device.families.size()) return "the device has no such family";
+    const VkQueueFamilyProperties& properties = device.families[family];
+    if (properties.timestampValidBits == 0) return "its family has no timestamps";
+    if (!ResetQueue::supports(properties) && !queries.resets_on_host()) return "its family needs host_query_reset";
+    return nullptr;
+}
 
 VisorVulkan::~VisorVulkan() {
     guarded([&] { timer.finish(); });
@@ -66,18 +71,20 @@ VisorVulkanQueue& VisorVulkan::add_queue(VkQueue queue, std::uint32_t family, st
     const std::lock_guard lock(mutex_);
     const auto known = std::ranges::find(queues_, queue, &VisorVulkanQueue::handle);
     if (known != queues_.end()) return *known;
-    if (const char* const cause = obstacle(*this, queue, family)) {
+    if (const char* const cause = queue == VK_NULL_HANDLE ? "its VkQueue is null" : obstacle(family)) {
         throw std::runtime_error(
             fmt::format("the queue \"{}\" of family {} has no GPU zones: {}", printable(name), family, cause));
     }
 
+    const bool is_layers = device.set_loader_data != nullptr;
     const std::uint32_t number = timer.add_queue({.name = std::string(name),
                                                   .api = "Vulkan",
                                                   .period_ns = device.properties.limits.timestampPeriod,
-                                                  .valid_bits = device.families[family].timestampValidBits});
+                                                  .valid_bits = device.families[family].timestampValidBits,
+                                                  .is_complete = is_layers});
     queries.set_queue(number, queue, family);
-    VisorVulkanQueue& added = queues_.emplace_back(VisorVulkanQueue{*this, queue, number});
-    if (device.set_loader_data == nullptr) {
+    VisorVulkanQueue& added = queues_.emplace_back(VisorVulkanQueue{*this, queue, family, number});
+    if (!is_layers) {
         GameQueues& game = game_queues();
         const std::lock_guard game_lock(game.mutex);
         game.queues.push_back(&added);
@@ -94,4 +101,13 @@ bool visor::game_times_queue(VkQueue queue) noexcept {
     GameQueues& game = game_queues();
     const std::lock_guard lock(game.mutex);
     return std::ranges::any_of(game.queues, [&](const VisorVulkanQueue* each) { return each->handle == queue; });
+}
+
+bool visor::game_times_family(VkDevice device, std::uint32_t family) noexcept {
+    if (in_forked_child()) return false;
+    GameQueues& game = game_queues();
+    const std::lock_guard lock(game.mutex);
+    return std::ranges::any_of(game.queues, [&](const VisorVulkanQueue* each) {
+        return each->vulkan.device.handle == device && each->family == family;
+    });
 }

@@ -12,6 +12,7 @@
 struct VisorVulkanQueue {
     VisorVulkan& vulkan;
     VkQueue handle;
+    std::uint32_t family;
     std::uint32_t number;  // the timer's
 };
 
@@ -25,8 +26,13 @@ struct VisorVulkan {
 
     // Any thread. Throws, with the cause, if the queue cannot be timed.
     VisorVulkanQueue& add_queue(VkQueue queue, std::uint32_t family, std::string_view name);
+    // Why a family's queues cannot be timed, or null.
+    const char* obstacle(std::uint32_t family) const;
 
     const visor::VulkanDevice device;
+    // Null unless zones are also debug labels.
+    const PFN_vkCmdBeginDebugUtilsLabelEXT begin_label;
+    const PFN_vkCmdEndDebugUtilsLabelEXT end_label;
     visor::VulkanQueries queries;
     visor::gpu::Timer timer;
 

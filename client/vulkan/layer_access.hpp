@@ -13,5 +13,7 @@ VisorVulkan* create_layer_vulkan(const VisorVulkanSettings& settings,
 // Whether the game has given this queue a track of its own. The layer asks at each submit, and
 // makes its own handle for the queue only when it first has a submit to time.
 bool game_times_queue(VkQueue queue) noexcept;
+// The same for any queue of the family, whose command buffers the layer then leaves alone.
+bool game_times_family(VkDevice device, std::uint32_t family) noexcept;
 
 }  // namespace visor

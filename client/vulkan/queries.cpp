@@ -38,6 +38,7 @@ bool VulkanQueries::prepare() {
         VkQueryPool pool{};
         const VkResult result = device_.table.vkCreateQueryPool(device_.handle, &info, nullptr, &pool);
         if (result == VK_SUCCESS) pool_ = pool;
+        if (result == VK_SUCCESS && resets_on_host()) host_reset_(device_.handle, pool, 0, info.queryCount);
         prepared_.store(true, std::memory_order_release);
         check_vulkan(result, "no GPU zones: vkCreateQueryPool");
     }
@@ -48,6 +49,11 @@ bool VulkanQueries::prepare() {
 // the pipe would charge the zone for the tail of its predecessor.
 void VulkanQueries::write(VkCommandBuffer commands, std::uint32_t slot) const {
     device_.table.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, slot * views_);
+}
+
+void VulkanQueries::reset_and_write(VkCommandBuffer commands, std::uint32_t slot) const {
+    device_.table.vkCmdResetQueryPool(commands, pool_, slot * views_, 1);
+    write(commands, slot);
 }
 
 void VulkanQueries::set_queue(std::uint32_t number, VkQueue queue, std::uint32_t family) {

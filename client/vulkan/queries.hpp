@@ -20,12 +20,14 @@ public:
     VulkanQueries& operator=(const VulkanQueries&) = delete;
     ~VulkanQueries() override;
 
-    // These three may be called from any thread.
+    // These may be called from any thread.
 
     // Makes the pool at the first call, so that a dormant game has none. Returns whether there is
     // one; the call that fails to make it throws VulkanError.
     bool prepare();
     void write(VkCommandBuffer commands, std::uint32_t slot) const;
+    // Outside any pass, for a buffer that can run again before the timer has had a turn to reset it.
+    void reset_and_write(VkCommandBuffer commands, std::uint32_t slot) const;
     void set_queue(std::uint32_t number, VkQueue queue, std::uint32_t family);
 
     bool resets_on_host() const { return host_reset_ != nullptr; }
@@ -33,6 +35,7 @@ public:
     std::uint64_t reset(std::uint32_t queue, std::span<const gpu::SlotRange> slots, bool in_flight) override;
     bool has_reset(std::uint32_t queue, std::uint64_t ticket) override;
     void read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
+    bool reads_any_slot() const override { return resets_on_host(); }
     std::optional<std::uint64_t> read_clock() override;
 
 private:

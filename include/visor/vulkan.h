@@ -12,7 +12,7 @@
  *     VISOR_GPU_SUBMIT(gpu, 1, &submit);
  *     vkQueueSubmit(queue, 1, &submit, fence);
  *
- * Any thread may call. Every function accepts a null handle and ignores it. None waits for the GPU.
+ * Any thread may call. Every function accepts a null handle and ignores it. Only a resync waits for the GPU.
  * Without VISOR_ENABLE the macros compile to nothing, and those that make a handle give null. */
 #ifndef VISOR_VULKAN_H
 #define VISOR_VULKAN_H
@@ -41,6 +41,7 @@ typedef struct VisorVulkanSettings {
     /* What the game enabled on the device. Visor works without either. */
     bool calibrated_timestamps; /* VK_KHR_ or VK_EXT_calibrated_timestamps: exact positions */
     bool host_query_reset;      /* the hostQueryReset feature: saves a small submit before each of the game's */
+    bool debug_labels;          /* VK_EXT_debug_utils, on the instance: each zone is also a label, for RenderDoc */
     uint32_t max_zones;         /* in all recorded command buffers together, 1 to 65,536; by default 4,096 */
     uint32_t max_views;         /* in a multiview pass that has zones inside, 1 to 32; by default 2 */
 } VisorVulkanSettings;
@@ -62,6 +63,10 @@ VISOR_API VisorVulkanQueue* visor_vulkan_queue(VisorVulkan* vulkan, VkQueue queu
 /* Takes the results that are ready. Each submit does so too, for every queue of the device, so this
  * is needed only before a long pause in submitting. */
 VISOR_API void visor_vulkan_collect(VisorVulkan* vulkan);
+
+/* Without calibrated_timestamps, measures the offset of the queue's clock afresh. It WAITS until the
+ * queue is idle, so call it on a loading screen, under the queue's lock. */
+VISOR_API void visor_vulkan_resync(VisorVulkanQueue* queue);
 
 /* ---- Zones ---- */
 
@@ -132,6 +137,7 @@ VISOR_API void visor_vulkan_discard(VisorVulkanQueue* queue, VkCommandBuffer com
     VISOR_DETAIL_CALL(visor_vulkan_default_settings(settings, sizeof(VisorVulkanSettings)))
 #define VISOR_VULKAN_DESTROY(vulkan) VISOR_DETAIL_CALL(visor_vulkan_destroy(vulkan))
 #define VISOR_VULKAN_COLLECT(vulkan) VISOR_DETAIL_CALL(visor_vulkan_collect(vulkan))
+#define VISOR_VULKAN_RESYNC(queue) VISOR_DETAIL_CALL(visor_vulkan_resync(queue))
 
 #define VISOR_GPU_ZONE_BEGIN(zone, queue, commands, name) VISOR_GPU_ZONE_BEGIN_EX(zone, queue, commands, name, 0, 0)
 #define VISOR_GPU_ZONE_END(zone, queue, commands) VISOR_DETAIL_CALL(visor_vulkan_zone_end(queue, commands, zone))

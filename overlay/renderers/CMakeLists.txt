@@ -2,14 +2,13 @@ find_program(VISOR_GLSLANG glslangValidator REQUIRED)
 
 add_library(visor_vulkan_renderer STATIC
     color_encoding.cpp
-    device_object.cpp
     mapped_buffer.cpp
     vulkan_pipeline.cpp
     vulkan_renderer.cpp
     vulkan_textures.cpp
 )
 visor_own_code(visor_vulkan_renderer)
-target_link_libraries(visor_vulkan_renderer PUBLIC visor_imgui visor_volk)
+target_link_libraries(visor_vulkan_renderer PUBLIC visor_client visor_imgui visor_volk)
 
 foreach(stage vert frag)
     set(source "${CMAKE_CURRENT_SOURCE_DIR}/overlay.${stage}")

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include "overlay/renderers/device_object.hpp"
+#include "client/vulkan/device_object.hpp"
+#include "overlay/renderers/vulkan_target.hpp"
 
 namespace visor {
 

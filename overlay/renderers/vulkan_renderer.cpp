@@ -54,15 +54,24 @@ void VulkanRenderer::set_target(const RenderTarget& target) {
     target_ = target;
 }
 
-bool VulkanRenderer::draw(VkCommandBuffer commands, const ImDrawData& data) {
+bool VulkanRenderer::draw(VkCommandBuffer commands, const ImDrawData& data, std::uint64_t serial) {
     if (data.Textures) mirror_textures(device_, layout_.texture.get(), *data.Textures, textures_);
     if (data.TotalIdxCount == 0 || data.DisplaySize.x < 1 || data.DisplaySize.y < 1) return false;
     if (!pipeline_) pipeline_ = std::make_shared<DeviceObject<VkPipeline>>(make_pipeline(device_, layout_, target_));
 
-    Frame& frame = free_frame();
-    write_geometry(device_, data, frame.geometry);
-    frame.pipeline = pipeline_;
-    frame.textures = textures_;
+    const auto same = std::ranges::find_if(frames_, [&](const Frame& earlier) {
+        return serial != 0 && earlier.serial == serial && earlier.pipeline == pipeline_ &&
+               earlier.textures == textures_;
+    });
+    const bool is_new = same == frames_.end();
+    Frame& frame = is_new ? free_frame() : *same;
+    if (is_new) {
+        frame.serial = 0;
+        write_geometry(device_, data, frame.geometry);
+        frame.serial = serial;
+        frame.pipeline = pipeline_;
+        frame.textures = textures_;
+    }
     frame.free_from = draws_++ + target_.frames_in_flight;
 
     bind(commands, data, frame);

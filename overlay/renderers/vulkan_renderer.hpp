@@ -22,7 +22,8 @@ public:
 
     // `data` covers the whole attachment, and its coordinates are pixels. Returns whether anything
     // was recorded; only then does the call count towards the target's frames_in_flight.
-    bool draw(VkCommandBuffer commands, const ImDrawData& data);
+    // Data with the same `serial` as the last, unless that is 0, is the same and is not copied again.
+    bool draw(VkCommandBuffer commands, const ImDrawData& data, std::uint64_t serial = 0);
 
 private:
     using Pipeline = std::shared_ptr<const DeviceObject<VkPipeline>>;
@@ -31,6 +32,7 @@ private:
     struct Frame {
         std::uint64_t free_from = 0;  // the number of the first draw at which it has surely finished
         MappedBuffer geometry;        // vertices, then indices
+        std::uint64_t serial = 0;
         Pipeline pipeline;
         VulkanTextures textures;
     };

@@ -17,9 +17,10 @@ Time ceiling_for(std::span<const Frame> frames, Time budget) {
     return ceiling;
 }
 
-FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames) {
+FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames, std::span<const FrameCost> known) {
     const Time budget = snapshot.info.frame_budget;
-    FrameGraph graph{frame_costs(snapshot, frames), budget, ceiling_for(frames, budget)};
+    FrameGraph graph{frame_costs(snapshot, frames.subspan(known.size())), budget, ceiling_for(frames, budget)};
+    graph.frames.insert(graph.frames.begin(), known.begin(), known.end());
     for (FrameCost& cost : graph.frames) {
         graph.evicted.push_back(!snapshot.knows({cost.frame.start, cost.frame.end}));
         if (graph.evicted.back()) cost.gpu.reset();

@@ -15,7 +15,9 @@ struct FrameGraph {
 
 // For the query thread.
 Time ceiling_for(std::span<const Frame> frames, Time budget);
-FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames);
+// The first of the frames may have `known` costs, which saves decoding their GPU zones again.
+FrameGraph load_frame_graph(const Snapshot& snapshot, std::span<const Frame> frames,
+                            std::span<const FrameCost> known = {});
 
 // The newest frame is at the right edge.
 class FrameBars {

@@ -97,7 +97,7 @@ void show_hud(const Canvas& canvas, const Rect& screen, LiveStatus& status, cons
     const float padding = px(10);
     const float bar_width = px(2);
     Rect rect = Rect::at(screen.min() + ImVec2(px(8) + padding, px(8) + px(6)), {headline_width(), 0});
-    status.update(now, FrameBars::capacity(rect, bar_width));
+    status.update(now, FrameBars::capacity(rect, bar_width), hud_interval);
     if (!status.ready()) return;
 
     const LiveNumbers& numbers = status.numbers();

@@ -11,7 +11,6 @@ namespace visor {
 namespace {
 
 constexpr Time numbers_interval = 500 * millisecond;
-constexpr Time graph_interval = 30 * millisecond;
 constexpr std::size_t listed_zones = 5;
 
 std::vector<CostlyZone> name_zones(const Snapshot& snapshot, const std::vector<ZoneCost>& costs, std::size_t limit,
@@ -52,11 +51,6 @@ LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) 
     return numbers;
 }
 
-FrameGraph load_graph(const std::size_t& frames, const QueryContext& context) {
-    const SnapshotPtr snapshot = context.source.latest();
-    return load_frame_graph(*snapshot, latest_frames(*snapshot, leading_frame_set(*snapshot), frames));
-}
-
 std::string frame_rate(Time frame) {
     return format_number(static_cast<double>(one_second) / static_cast<double>(std::max<Time>(frame, 1)));
 }
@@ -69,6 +63,8 @@ void draw_bound(const Canvas& canvas, Rect& rect, Bound bound) {
             return canvas.text_right(rect, colors::gpu, "GPU-bound");
         case Bound::waiting:
             return canvas.text_right(rect, colors::dim_text, "Wait-bound");
+        case Bound::vsync:
+            return canvas.text_right(rect, colors::dim_text, "Vsync-bound");
         case Bound::unknown:
             return canvas.text_right(rect, colors::dim_text, "No GPU times");
     }
@@ -86,10 +82,30 @@ std::optional<std::size_t> worst_fresh_hitch(std::span<const Hitch> hitches, Tim
 
 LiveStatus::LiveStatus(QueryThread& thread) : numbers_(thread, load_numbers), graph_(thread, load_graph) {}
 
-void LiveStatus::update(OsTime now, std::size_t frames) {
+FrameGraph LiveStatus::load_graph(const GraphQuestion& question, const QueryContext& context) {
+    const SnapshotPtr snapshot = context.source.latest();
+    const std::vector<Frame> frames = latest_frames(*snapshot, leading_frame_set(*snapshot), question.frames);
+    std::vector<FrameCost>& settled = *question.settled;
+    if (!frames.empty()) std::erase_if(settled, [&](const FrameCost& cost) { return cost.frame.end < frames[0].end; });
+    const auto is_same = [](const FrameCost& cost, const Frame& frame) {
+        return range_of(cost.frame) == range_of(frame);
+    };
+    settled.erase(std::mismatch(settled.begin(), settled.end(), frames.begin(), frames.end(), is_same).first,
+                  settled.end());
+
+    FrameGraph graph = load_frame_graph(*snapshot, frames, settled);
+    // A queue that had been idle can still add to a frame that seems complete.
+    const auto may_change = [&](const FrameCost& cost) {
+        return !cost.complete || snapshot->range.end - cost.frame.end < (cost.gpu ? 100 * millisecond : one_second);
+    };
+    settled.assign(graph.frames.begin(), std::ranges::find_if(graph.frames, may_change));
+    return graph;
+}
+
+void LiveStatus::update(OsTime now, std::size_t frames, Time interval) {
     graph_.receive();
     if (numbers_.receive()) take_means();
-    graph_.refresh(frames, now, graph_interval);
+    graph_.refresh({frames, settled_}, now, interval);
     numbers_.refresh(listed_zones, now, numbers_interval);
 }
 

@@ -48,12 +48,17 @@ struct LiveNumbers {
     bool paused = false;
 };
 
+// The live views change no faster than this, so a fast game draws the same triangles several times. The HUD is left on
+// while playing, and most of its cost is in each change.
+constexpr Time hud_interval = 100 * millisecond;
+constexpr Time live_timeline_interval = 30 * millisecond;
+
 class LiveStatus {
 public:
     explicit LiveStatus(QueryThread& thread);
 
     // Takes in answers and asks again when it is time. The graph will hold `frames`.
-    void update(OsTime now, std::size_t frames);
+    void update(OsTime now, std::size_t frames, Time interval);
     void add_render_cost(Time cost);
 
     // False until the first answers are in; only then may the calls below be made.
@@ -64,10 +69,18 @@ public:
     Time render_cost() const { return render_cost_; }
 
 private:
+    struct GraphQuestion {
+        std::size_t frames = 0;
+        // Those of the last answer that will not change. Only the query thread looks into it.
+        std::shared_ptr<std::vector<FrameCost>> settled;
+    };
+
+    static FrameGraph load_graph(const GraphQuestion& question, const QueryContext& context);
     void take_means();
 
     Query<std::size_t, LiveNumbers> numbers_;
-    Query<std::size_t, FrameGraph> graph_;
+    Query<GraphQuestion, FrameGraph> graph_;
+    std::shared_ptr<std::vector<FrameCost>> settled_ = std::make_shared<std::vector<FrameCost>>();
     std::optional<OverheadSample> overhead_since_;
     OverheadRate overhead_;
     Time render_total_ = 0;

@@ -120,7 +120,7 @@ void LiveTimeline::show(const Canvas& canvas, const Rect& screen, LiveStatus& st
                                  : headline.between(headline.left + headline_width() + px(16), headline.right);
     headline.right = headline.left + headline_width();
     const float bar_width = px(3);
-    status.update(now, FrameBars::capacity(graph, bar_width));
+    status.update(now, FrameBars::capacity(graph, bar_width), live_timeline_interval);
 
     const float gutter = gutter_width(rect.width());
     if (held_.receive()) layout_.note(held_.answer()->tracks, held_.answer()->view);

@@ -9,11 +9,6 @@
 namespace visor {
 namespace {
 
-const PlacedRow* find_row(std::span<const PlacedRow> rows, RowKey key) {
-    const auto found = std::ranges::find_if(rows, [&](const PlacedRow& row) { return row.row->key == key; });
-    return found == rows.end() ? nullptr : &*found;
-}
-
 // As near to `left` as it can be while inside `strip`.
 void draw_tag(const Canvas& canvas, const Rect& strip, float left, ImU32 color, const std::string& text) {
     const float width = canvas.width_of(text) + px(10);

@@ -11,16 +11,19 @@ namespace visor {
 namespace {
 
 // In the order of SiteColumn.
-std::array<TableColumn, 9> columns_for(bool is_gpu) {
+std::array<TableColumn, 12> columns_for(bool has_context, bool has_work) {
     return {{{"Zone"},
-             {"Context", 0, is_gpu ? 700 : 1e9F},
+             {"Context", 0, has_context ? 700 : 1e9F},
              {"Count", 76},
              {"Total", 62},
              {"Self", 62},
              {"Mean", 62, 600},
              {"Min", 62, 700},
              {"Max", 62},
-             {"Location", 0, 860}}};
+             {"Draws", 76, has_work ? 800 : 1e9F},
+             {"Dispatches", 84, has_work ? 1000 : 1e9F},
+             {"Barriers", 76, has_work ? 1000 : 1e9F},
+             {"Location", 0, has_work ? 1400.0F : 860.0F}}};
 }
 
 // True if it was double-clicked.
@@ -38,6 +41,9 @@ bool put_row(Inspection& inspection, int index, const SiteStatistics& entry) {
     if (ImGui::TableNextColumn()) put_text_right(format_count(summary.count), color);
     for (const Time time : {summary.total, summary.self, summary.mean(), summary.min, summary.max}) {
         if (ImGui::TableNextColumn()) put_text_right(format_time(time), color);
+    }
+    for (const std::uint64_t count : {entry.work.draws, entry.work.dispatches, entry.work.barriers}) {
+        if (ImGui::TableNextColumn()) put_text_right(format_count(count), count > 0 ? color : colors::dim_text);
     }
     if (ImGui::TableNextColumn()) put_text(short_location(site), colors::dim_text);
     return is_double;
@@ -75,7 +81,10 @@ std::string_view StatisticsTable::why_empty(const Question& question) const {
 
 SiteId StatisticsTable::show(Inspection& inspection, std::string_view filter) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (!begin_table(columns_for(is_gpu_), raw(SiteColumn::total))) return SiteId::none;
+    const auto counts_work = [](const auto& entry) { return entry.second.info.is_complete; };
+    const bool has_work = is_gpu_ && std::ranges::any_of(inspection.snapshot->gpu_contexts, counts_work);
+    const bool has_context = is_gpu_ && (!has_work || inspection.snapshot->gpu_contexts.size() > 1);
+    if (!begin_table(columns_for(has_context, has_work), raw(SiteColumn::total))) return SiteId::none;
 
     Question question{inspection.snapshot, inspection.scope, is_gpu_, std::string(filter)};
     if (const ImGuiTableSortSpecs* sort = ImGui::TableGetSortSpecs(); sort && sort->SpecsCount > 0) {

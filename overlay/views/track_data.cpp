@@ -49,6 +49,7 @@ public:
         for (const auto& [id, track] : snapshot_.tracks) {
             if (id != main) add_thread(track, false);
         }
+        data_.gpu_schedule = gpu_schedule(snapshot_, range_, resolution_);
         activities_.add_spans();
         for (const SiteId plot : plots(snapshot_)) {
             add_plot(plot);

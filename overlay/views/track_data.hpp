@@ -9,6 +9,7 @@
 #include "overlay/views/query_thread.hpp"
 #include "worker/model/activity.hpp"
 #include "worker/queries/frame_search.hpp"
+#include "worker/queries/gpu_schedule.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/plots.hpp"
 
@@ -92,6 +93,7 @@ struct TrackData {
     std::vector<Gap> gaps;  // those that belong to no one row
     std::vector<TimeRange> evicted;
     std::vector<Flow> arrows;
+    GpuSchedule gpu_schedule;
     bool is_partial = false;  // Effort::quick left something out
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "overlay/views/gpu_marks.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -283,6 +284,7 @@ void draw_tracks(const Canvas& canvas, const TrackData& data, std::span<const Pl
     for (const PlacedRow& row : rows) {
         if (painter.is_visible(row.body)) painter.draw_body(row);
     }
+    draw_gpu_schedule(canvas.small(), axis, rows, data.gpu_schedule);
     painter.draw_gaps(data.gaps, bodies, "event");
     for (const TimeRange evicted : data.evicted) {
         if (!axis.range().overlaps(evicted)) continue;

@@ -24,6 +24,11 @@ struct PlacedRow {
     }
 };
 
+inline const PlacedRow* find_row(std::span<const PlacedRow> rows, RowKey key) {
+    const auto found = std::ranges::find_if(rows, [&](const PlacedRow& row) { return row.row->key == key; });
+    return found == rows.end() ? nullptr : &*found;
+}
+
 // Where the name and then each fact of a GPU row's header go, wrapped to the width of `rect`.
 std::vector<Rect> place_header(const Canvas& canvas, const Row& row, const Rect& rect);
 

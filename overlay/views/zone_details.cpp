@@ -5,6 +5,7 @@
 #include "overlay/views/activity_details.hpp"
 #include "overlay/views/canvas.hpp"
 #include "overlay/views/gpu_track.hpp"
+#include "worker/queries/gpu_schedule.hpp"
 #include "worker/queries/zones.hpp"
 #include "worker/wording/format.hpp"
 
@@ -58,12 +59,41 @@ void add_origin(ZoneDetails& details, const Snapshot& snapshot, const ZoneDetail
     details.fields.push_back({origin.label, text});
 }
 
+void add_work(ZoneDetails& details, const GpuWork& work) {
+    std::vector<std::string> parts;
+    if (work.draws > 0) parts.push_back(format_count(work.draws, "draw"));
+    if (work.dispatches > 0)
+        parts.push_back(format_count(work.dispatches) + (work.dispatches == 1 ? " dispatch" : " dispatches"));
+    if (work.transfers > 0) parts.push_back(format_count(work.transfers, "transfer"));
+    if (work.barriers > 0) parts.push_back(format_count(work.barriers, "barrier"));
+    if (!parts.empty()) details.fields.push_back({"Commands", fmt::to_string(fmt::join(parts, ", "))});
+}
+
+// Those of the batch that starts with it. The two times are converted apart, and may differ by a little.
+void add_waits(ZoneDetails& details, const Snapshot& snapshot, GpuContextId context) {
+    constexpr std::size_t most_listed = 8;
+    std::vector<GpuLink> links =
+        semaphore_links(snapshot, context, {details.range.start - 20, details.range.start + 20});
+    links.resize(std::min(links.size(), most_listed));
+    for (const GpuLink& link : links) {
+        const std::string name =
+            link.semaphore != SiteId::none ? site_name(snapshot.site(link.semaphore)) : "a semaphore";
+        details.fields.push_back({"Waited for", fmt::format("{}, signalled by {} {} before it ran", name,
+                                                            gpu_context_name(snapshot, link.signaller),
+                                                            format_time(link.end - link.start))});
+    }
+}
+
 ZoneDetails describe(const Snapshot& snapshot, GpuContextId context, const GpuZone& zone) {
     const Site& site = snapshot.site(zone.site);
     ZoneDetails details{site_name(site), site_color(site), {zone.start, zone.end}};
     details.fields = {{"GPU time", format_time(zone.end - zone.start)}, {"Self time", format_time(zone.self)}};
-    add_origin(details, snapshot, {"Recorded", zone.recorded_on, zone.recorded_at});
+    add_work(details, zone.work);
+    // The layer's zone for a batch has no function, and is recorded as it is submitted.
+    const bool is_batch = site.function.empty() && site.file.empty();
+    if (!is_batch) add_origin(details, snapshot, {"Recorded", zone.recorded_on, zone.recorded_at});
     add_origin(details, snapshot, {"Submitted", zone.submitted_on, zone.submitted_at});
+    if (is_batch) add_waits(details, snapshot, context);
     details.fields.push_back({"Start", format_moment(zone.start) + " on " + gpu_context_name(snapshot, context)});
     add_location(details, site);
     return details;

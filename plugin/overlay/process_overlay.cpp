@@ -180,7 +180,7 @@ bool DrawingClaim::wanted() const {
     return false;
 }
 
-bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&)>& render) {
+bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&, std::uint64_t serial)>& render) {
     if (!LockedControls()) return false;
     const OsTime start = read_os_time();
     const Display display{width, height, ui_scale};
@@ -192,7 +192,7 @@ bool draw_overlay(int width, int height, const std::function<bool(const ImDrawDa
         if (!prepare_ui(display, notice)) return false;
         const ImDrawData* data = ui->build(display, start);
         requests = take_ui_requests();
-        recorded = data && render(*data);
+        recorded = data && render(*data, ui->build_serial());
         ui->add_render_cost(raw(read_os_time()) - raw(start));
     }
     if (requests.notes) set_notes(*requests.notes);

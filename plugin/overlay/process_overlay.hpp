@@ -40,7 +40,7 @@ private:
 
 // Builds the UI for a target of this many pixels and returns what `render` does, or false if there
 // is nothing to draw. Calls from several threads take turns.
-bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&)>& render);
+bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&, std::uint64_t serial)>& render);
 
 // It holds for every recording, and is no use of one.
 void set_overlay_scale(float scale);

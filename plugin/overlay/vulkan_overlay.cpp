@@ -50,9 +50,9 @@ bool VulkanOverlay::draw(VkCommandBuffer commands, VkExtent2D extent) noexcept {
     }
     try {
         State& state = *state_;
-        const auto render = [&state, commands](const ImDrawData& data) {
+        const auto render = [&state, commands](const ImDrawData& data, std::uint64_t serial) {
             if (!state.renderer) state.renderer.emplace(state.device, state.target);
-            return state.renderer->draw(commands, data);
+            return state.renderer->draw(commands, data, serial);
         };
         return draw_overlay(static_cast<int>(extent.width), static_cast<int>(extent.height), render);
     } catch (const std::exception& error) {

@@ -1,29 +1,51 @@
-# Only their headers: xcb is opened at run time.
+# Only their headers: the libraries are opened at run time.
 find_package(X11 REQUIRED COMPONENTS xcb)
+find_path(VISOR_WAYLAND_DIR wayland-client.h REQUIRED PATH_SUFFIXES wayland)
+find_path(VISOR_XKBCOMMON_DIR xkbcommon/xkbcommon.h REQUIRED PATH_SUFFIXES libxkbcommon)
 
 # Objects, since nothing in the library refers to the entry point.
 add_library(visor_layer OBJECT
+    command_buffer.cpp
+    command_hooks.cpp
+    command_pools.cpp
+    compilation.cpp
     device.cpp
     device_additions.cpp
+    device_memory.cpp
     entry.cpp
     fenced_commands.cpp
     first_copy_linux.cpp
     instance.cpp
+    keys_linux.cpp
+    object_hooks.cpp
+    objects.cpp
     painter.cpp
     present.cpp
     queue.cpp
+    shared_library_linux.cpp
+    structure_hooks.cpp
     submit.cpp
+    surfaces_linux.cpp
     swapchain.cpp
     waits.cpp
+    wayland/keymap_linux.cpp
+    wayland/proxy_linux.cpp
+    wayland/shield_linux.cpp
+    wayland/surface_size_linux.cpp
+    wayland/window_input_linux.cpp
+    window.cpp
     x11/connection_linux.cpp
-    x11/keyboard_linux.cpp
     x11/listener_linux.cpp
+    x11/pointer_lock_linux.cpp
     x11/shield_linux.cpp
-    x11/surfaces_linux.cpp
+    x11/text_linux.cpp
     x11/window_input_linux.cpp
 )
 visor_own_code(visor_layer)
-target_include_directories(visor_layer SYSTEM PRIVATE ${X11_X11_INCLUDE_PATH} ${X11_xcb_INCLUDE_PATH})
+target_include_directories(visor_layer SYSTEM PRIVATE ${X11_X11_INCLUDE_PATH} ${X11_xcb_INCLUDE_PATH}
+    ${VISOR_WAYLAND_DIR} ${VISOR_XKBCOMMON_DIR})
+# Xlib's macros would break the sources after it.
+set_source_files_properties(surfaces_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(visor_layer PRIVATE visor_plugin_overlay visor_worker)
 set_source_files_properties(first_copy_linux.cpp PROPERTIES
     COMPILE_DEFINITIONS "VISOR_SONAME=\"$<TARGET_SONAME_FILE_NAME:visor>\"")

@@ -19,6 +19,8 @@ public:
     CallZone(const CallZone&) = delete;
     CallZone& operator=(const CallZone&) = delete;
 
+    VisorZone get() const { return zone_; }
+
 private:
     VisorZone zone_;
 };

@@ -33,9 +33,7 @@ VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCal
 
 void add_queue(Device& device, VkQueue queue, std::uint32_t family, std::uint32_t index) {
     if (queue == VK_NULL_HANDLE || family >= device.next.families.size()) return;
-    guarded([&] {
-        device.queues.add(queue, std::make_unique<Queue>(device.next, device.timer.get(), queue, family, index));
-    });
+    guarded([&] { device.queues.add(queue, std::make_unique<Queue>(device, queue, family, index)); });
 }
 
 VKAPI_ATTR void VKAPI_CALL get_queue(VkDevice handle, std::uint32_t family, std::uint32_t index, VkQueue* queue) {
@@ -56,8 +54,10 @@ Device::Device(Instance& owner, const VisorVulkanSettings& settings, PFN_vkSetDe
                bool of_several_gpus)
     : instance(owner),
       next(load_vulkan_device(settings, set_loader_data)),
+      functions(next),
       is_group(of_several_gpus),
       timer(is_group ? nullptr : create_layer_vulkan(settings, set_loader_data), visor_vulkan_destroy),
+      memory(next),
       painter(next) {
     if (is_group) log_line("a device of several GPUs has no GPU zones");
 }
@@ -91,7 +91,8 @@ VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInf
     settings.device = *handle;
     settings.calibrated_timestamps = additions.calibrated_timestamps();
     settings.host_query_reset = additions.host_query_reset();
-    settings.max_views = 1;  // no zone is inside a pass
+    settings.max_zones = max_zones;
+    settings.max_views = max_views;
     const bool added = guarded([&] {
         devices().add(
             dispatch_key(*handle),

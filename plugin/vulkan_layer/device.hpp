@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "client/vulkan/device.hpp"
+#include "plugin/vulkan_layer/command_pools.hpp"
+#include "plugin/vulkan_layer/device_memory.hpp"
 #include "plugin/vulkan_layer/handle_map.hpp"
 #include "plugin/vulkan_layer/instance.hpp"
 #include "plugin/vulkan_layer/painter.hpp"
@@ -19,8 +21,12 @@ struct Device {
 
     Instance& instance;
     const VulkanDevice next;  // its functions are the next layer's
-    const bool is_group;      // of several GPUs, which the layer neither times nor draws on
+    const NextFunctions functions;
+    const bool is_group;  // of several GPUs, which the layer neither times nor draws on
     const std::unique_ptr<VisorVulkan, void (*)(VisorVulkan*)> timer;  // may be null
+    Objects objects;
+    DeviceMemory memory;
+    HandleMap<VkCommandPool, CommandPool> pools;
     HandleMap<VkQueue, Queue> queues;
     Painter painter;
     HandleMap<VkSwapchainKHR, Swapchain> swapchains;

@@ -22,7 +22,9 @@ PFN_vkVoidFunction hook_or_next(std::string_view name, PFN_vkVoidFunction next,
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice device, const char* name) {
     if (const auto own = find_hook(name, {{"vkGetDeviceProcAddr", get_device_proc_addr}})) return own;
     const PFN_vkVoidFunction next = device_of(device).next.get_device_proc_addr(device, name);
-    return hook_or_next(name, next, {device_hook, submit_hook, wait_hook, present_hook});
+    return hook_or_next(name, next,
+                        {device_hook, submit_hook, wait_hook, present_hook, object_hook, compilation_hook, memory_hook,
+                         pool_hook, command_hook, structure_hook});
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance instance, const char* name) {
@@ -31,7 +33,12 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance insta
                                       {"vkCreateInstance", create_instance},
                                       {"vkCreateDevice", create_device}});
     if (own != nullptr || instance == VK_NULL_HANDLE) return own;
-    return hook_or_next(name, instance_of(instance).next_proc_addr(instance, name), {instance_hook, surface_hook});
+    const PFN_vkVoidFunction next = instance_of(instance).next_proc_addr(instance, name);
+    // Older loaders ask here for the device's calls of VK_EXT_debug_utils.
+    if (std::string_view(name).find("DebugUtils") != std::string_view::npos) {
+        return hook_or_next(name, next, {object_hook, structure_hook});
+    }
+    return hook_or_next(name, next, {instance_hook, surface_hook});
 }
 
 }  // namespace

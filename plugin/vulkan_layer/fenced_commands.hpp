@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/vulkan/device.hpp"
-#include "overlay/renderers/device_object.hpp"
+#include "client/vulkan/device_object.hpp"
 
 namespace visor::layer {
 

@@ -34,5 +34,13 @@ PFN_vkVoidFunction device_hook(std::string_view name);
 PFN_vkVoidFunction submit_hook(std::string_view name);
 PFN_vkVoidFunction wait_hook(std::string_view name);
 PFN_vkVoidFunction present_hook(std::string_view name);
+PFN_vkVoidFunction object_hook(std::string_view name);
+PFN_vkVoidFunction compilation_hook(std::string_view name);
+PFN_vkVoidFunction memory_hook(std::string_view name);
+PFN_vkVoidFunction pool_hook(std::string_view name);
+
+// Commands.
+PFN_vkVoidFunction command_hook(std::string_view name);
+PFN_vkVoidFunction structure_hook(std::string_view name);
 
 }  // namespace visor::layer

@@ -14,6 +14,9 @@ namespace {
 // They are looked up during vkCreateInstance. Later, the loader answers the last layer with the
 // functions at the top of the chain.
 constexpr std::array next_names{
+    "vkCmdBeginDebugUtilsLabelEXT",
+    "vkCmdEndDebugUtilsLabelEXT",
+    "vkCreateWaylandSurfaceKHR",
     "vkCreateXcbSurfaceKHR",
     "vkCreateXlibSurfaceKHR",
     "vkDestroyInstance",
@@ -23,6 +26,7 @@ constexpr std::array next_names{
     "vkGetPhysicalDeviceMemoryProperties",
     "vkGetPhysicalDeviceProperties",
     "vkGetPhysicalDeviceQueueFamilyProperties",
+    "vkSetDebugUtilsObjectNameEXT",
 };
 
 // Never destroyed, since a game may use Vulkan during exit.

@@ -23,7 +23,7 @@ struct Instance {
     PFN_vkGetInstanceProcAddr next_proc_addr{};
     std::unordered_map<std::string_view, PFN_vkVoidFunction> next_functions;
     bool has_properties2 = false;  // which the extensions that the layer wants depend on
-    HandleMap<VkSurfaceKHR, WindowHandle> windows;
+    HandleMap<VkSurfaceKHR, Window> windows;
 };
 
 // For an instance or a physical device. Any thread.

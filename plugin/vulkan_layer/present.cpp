@@ -6,6 +6,7 @@
 #include "client/log.hpp"
 #include "client/recorder.hpp"
 #include "plugin/vulkan_layer/call_zone.hpp"
+#include "plugin/vulkan_layer/chain.hpp"
 #include "plugin/vulkan_layer/device.hpp"
 #include "plugin/vulkan_layer/hooks.hpp"
 
@@ -49,8 +50,21 @@ constinit MainSwapchain main_swapchain;
 constinit DeclaredResolution main_resolution;
 constinit VisorSite present_site = call_site("vkQueuePresentKHR", VISOR_SITE_WAITING);
 
+void declare_present_mode(const Swapchain& swapchain, const VkPresentInfoKHR& info, std::uint32_t index) {
+    const auto* const changed =
+        find_in_chain<VkSwapchainPresentModeInfoEXT>(info.pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
+    const VkPresentModeKHR mode = changed != nullptr ? changed->pPresentModes[index] : swapchain.present_mode;
+    static constinit std::atomic<VkPresentModeKHR> declared = VK_PRESENT_MODE_MAX_ENUM_KHR;
+    if (declared.exchange(mode, std::memory_order_relaxed) == mode) return;
+    constexpr std::array names{"immediate", "mailbox", "FIFO", "FIFO relaxed"};
+    guarded(
+        [&] { declare_fact("present mode", static_cast<std::size_t>(mode) < names.size() ? names[mode] : "other"); });
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR* given,
                                                 const VkAllocationCallbacks* allocator, VkSwapchainKHR* swapchain) {
+    static constinit VisorSite site = call_site("vkCreateSwapchainKHR");
+    const CallZone zone(site, !is_unused());
     Device& device = device_of(handle);
     const char* const obstacle =
         device.is_group ? "the device has several GPUs" : drawing_obstacle(device.next, *given);
@@ -61,9 +75,12 @@ VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapcha
     if (result != VK_SUCCESS) return result;
     main_swapchain.replace(device, info.oldSwapchain, *swapchain);
     guarded([&] {
-        const WindowHandle* const window = device.instance.windows.find(info.surface);
-        device.swapchains.add(*swapchain, std::make_unique<Swapchain>(device.next, *swapchain, info,
-                                                                      window ? *window : WindowHandle::none, obstacle));
+        Window* const window = device.instance.windows.find(info.surface);
+        auto state = std::make_unique<Swapchain>(device.next, *swapchain, info, window, obstacle);
+        for (const VkImage image : state->images()) {
+            device.objects.add({VK_OBJECT_TYPE_IMAGE, image}, {.name = "swapchain"});
+        }
+        device.swapchains.add(*swapchain, std::move(state));
     });
     return result;
 }
@@ -72,13 +89,21 @@ VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchainKHR swa
                                              const VkAllocationCallbacks* allocator) {
     Device& device = device_of(handle);
     main_swapchain.replace(device, swapchain, VK_NULL_HANDLE);
-    if (const auto state = device.swapchains.take(swapchain)) device.painter.finish(*state);
+    if (const auto state = device.swapchains.take(swapchain)) {
+        device.painter.finish(*state);
+        for (const VkImage image : state->images()) {
+            device.objects.remove({VK_OBJECT_TYPE_IMAGE, image});
+        }
+    }
     device.next.table.vkDestroySwapchainKHR(handle, swapchain, allocator);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInfoKHR* given) {
     Device& device = device_of(handle);
-    if (!is_recording()) return device.next.table.vkQueuePresentKHR(handle, given);
+    if (!is_recording()) {
+        stop_listening();
+        return device.next.table.vkQueuePresentKHR(handle, given);
+    }
 
     const auto main = main_swapchain.choose(device, {given->pSwapchains, given->swapchainCount});
     Swapchain* const swapchain = main ? device.swapchains.find(given->pSwapchains[*main]) : nullptr;
@@ -87,13 +112,18 @@ VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInfoKHR* g
     VkSemaphore drawn = VK_NULL_HANDLE;
     if (main && swapchain != nullptr && queue != nullptr) {
         main_resolution.declare(swapchain->extent.width, swapchain->extent.height);
-        listen_to(swapchain->window);
+        declare_present_mode(*swapchain, info, *main);
+        listen_to(swapchain->window, swapchain->extent);
         drawn = device.painter.paint(*queue, *swapchain, info.pImageIndices[*main],
                                      {info.pWaitSemaphores, info.waitSemaphoreCount});
     }
     if (drawn != VK_NULL_HANDLE) {
         info.waitSemaphoreCount = 1;
         info.pWaitSemaphores = &drawn;
+    } else {
+        for (const VkSemaphore wait : std::span(info.pWaitSemaphores, info.waitSemaphoreCount)) {
+            guarded([&] { device.objects.use_semaphore(wait, 0, false); });
+        }
     }
     const VkResult result = [&] {
         const CallZone zone(present_site);

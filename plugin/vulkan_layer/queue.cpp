@@ -9,64 +9,33 @@
 #include "client/recorder.hpp"
 #include "client/vulkan/handles.hpp"
 #include "client/vulkan/layer_access.hpp"
+#include "plugin/vulkan_layer/batches.hpp"
 #include "plugin/vulkan_layer/call_zone.hpp"
-#include "plugin/vulkan_layer/chain.hpp"
+#include "plugin/vulkan_layer/device.hpp"
 
 namespace visor::layer {
 namespace {
 
 // The game's fences cannot be borrowed, and one of our own takes an empty submit. So 16 batches share it.
 constexpr std::size_t buffers_per_lot = 32;
+// Some games submit a hundred times in a frame.
+constexpr std::int64_t collect_interval_ns = 1'000'000;
 
 constinit VisorSite game_site = call_site("Submit");
 constinit VisorSite overlay_site = call_site("Visor overlay");
 
-// What differs between the two kinds of batch.
-
-std::span<const VkCommandBuffer> buffers_of(const VkSubmitInfo& batch) {
-    return {batch.pCommandBuffers, batch.commandBufferCount};
-}
-
-std::span<const VkCommandBufferSubmitInfo> buffers_of(const VkSubmitInfo2& batch) {
-    return {batch.pCommandBufferInfos, batch.commandBufferInfoCount};
-}
-
-void set_buffers(VkSubmitInfo& batch, std::span<const VkCommandBuffer> buffers) {
-    batch.pCommandBuffers = buffers.data();
-    batch.commandBufferCount = static_cast<std::uint32_t>(buffers.size());
-}
-
-void set_buffers(VkSubmitInfo2& batch, std::span<const VkCommandBufferSubmitInfo> buffers) {
-    batch.pCommandBufferInfos = buffers.data();
-    batch.commandBufferInfoCount = static_cast<std::uint32_t>(buffers.size());
-}
-
-void append(std::vector<VkCommandBuffer>& buffers, VkCommandBuffer commands) {
-    buffers.push_back(commands);
-}
-
-void append(std::vector<VkCommandBufferSubmitInfo>& buffers, VkCommandBuffer commands) {
-    buffers.push_back({.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands});
-}
-
-// A protected batch may hold no query, and device masks must be as many as the buffers.
-bool can_have_zone(const VkSubmitInfo& batch) {
-    const auto* const protection =
-        find_in_chain<VkProtectedSubmitInfo>(batch.pNext, VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO);
-    return batch.commandBufferCount != 0 && (protection == nullptr || protection->protectedSubmit == VK_FALSE) &&
-           find_in_chain<VkDeviceGroupSubmitInfo>(batch.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO) == nullptr;
-}
-
-bool can_have_zone(const VkSubmitInfo2& batch) {
-    return batch.commandBufferInfoCount != 0 && (batch.flags & VK_SUBMIT_PROTECTED_BIT) == 0;
-}
-
 }  // namespace
 
-Queue::Queue(const VulkanDevice& device, VisorVulkan* timer, VkQueue handle, std::uint32_t family, std::uint32_t index)
-    : device_(device), timer_(timer), handle_(handle), family_(family), index_(index) {}
+Queue::Queue(Device& owner, VkQueue handle, std::uint32_t family, std::uint32_t index)
+    : device_(owner.next),
+      objects_(owner.objects),
+      timer_(owner.timer.get()),
+      handle_(handle),
+      family_(family),
+      index_(index) {}
 
 std::string Queue::name() const {
+    if (std::string given = objects_.name_of({VK_OBJECT_TYPE_QUEUE, handle_}); !given.empty()) return given;
     const VkQueueFlags flags = device_.families[family_].queueFlags;
     const char* kind = "Transfer";
     if ((flags & (VK_QUEUE_VIDEO_DECODE_BIT_KHR | VK_QUEUE_VIDEO_ENCODE_BIT_KHR)) != 0) kind = "Video";
@@ -75,64 +44,75 @@ std::string Queue::name() const {
     return fmt::format("{} queue {}.{}", kind, family_, index_);
 }
 
-bool Queue::is_timed() {
-    if (timer_ == nullptr || !is_recording()) return false;
-    if (game_times_queue(handle_)) {
-        // No submit of ours will collect the zones from before the game took over.
-        if (track_ != nullptr) visor_vulkan_collect(timer_);
-        return false;
-    }
+bool Queue::has_track() {
     if (track_ == nullptr) track_ = visor_vulkan_queue(timer_, handle_, family_, name().c_str());
     if (track_ == nullptr) timer_ = nullptr;
     return track_ != nullptr;
 }
 
-Queue::Bracket Queue::record_bracket(VisorSite& site) {
+VkCommandBuffer Queue::record_stamp(const gpu::Query& query) {
     if (!lot_is_open_) {
         if (lots_.empty() || lots_.front().in_flight()) {
             lots_.emplace_back(device_, family_);
         } else {
-            for (const VkCommandBuffer commands : lots_.front().used()) {
-                visor_vulkan_discard(track_, commands);
-            }
             lots_.front().reset();
             lots_.splice(lots_.end(), lots_, lots_.begin());
         }
         lot_is_open_ = true;
     }
-    FencedCommands& lot = lots_.back();
-    const VkCommandBuffer before = lot.begin();
-    const VisorGpuZone zone = visor_vulkan_zone_begin(track_, before, &site);
-    lot.end(before);
-    const VkCommandBuffer after = lot.begin();
-    visor_vulkan_zone_end(track_, after, zone);
-    lot.end(after);
-    return {before, after};
+    const VkCommandBuffer commands = lots_.back().begin();
+    timer_->queries.write(commands, query.slot());
+    lots_.back().end(commands);
+    return commands;
 }
 
+// With a site, the batch gets a zone of its own, and its buffers are put in `buffers`.
+template <typename Batch, typename Buffer>
+void Queue::list_batch(Batch& batch, std::vector<Buffer>& buffers, VisorSite* site, Work work, gpu::QueryList& list) {
+    std::shared_ptr<gpu::RecordedZone> zone;
+    if (site != nullptr && can_have_zone(batch)) {
+        zone = timer_->timer.book().take(gpu::mark_zone(site), 0);
+        if (!zone) ++list.untimed;
+    }
+    visit_semaphores(batch, [&](VkSemaphore semaphore, std::uint64_t value, bool signals) {
+        const std::optional<SemaphoreUse> use = objects_.use_semaphore(semaphore, value, signals);
+        if (use && zone) zone->semaphores.push_back(*use);
+    });
+    const std::size_t first = buffers.size();
+    if (zone) append(buffers, record_stamp(list.queries.emplace_back(gpu::Query{zone})));
+    for (const Buffer& buffer : buffers_of(batch)) {
+        if (zone) buffers.push_back(buffer);
+        if (work == Work::game) list.append(buffer_of(handle_of(buffer)).queries());
+    }
+    if (!zone) return;
+    append(buffers, record_stamp(list.queries.emplace_back(gpu::Query{zone, true})));
+    set_buffers(batch, std::span(buffers).subspan(first));
+}
+
+// The game's buffers keep their timestamps when the recording stops or the game takes over, and those need their
+// resets.
 template <typename Batch>
-std::span<const Batch> Queue::bracket_all(std::span<const Batch> batches, Work work) {
+std::span<const Batch> Queue::time_all(std::span<const Batch> batches, Work work) {
+    const bool has_zones = is_recording() && !game_times_queue(handle_) && has_track() && timer_->queries.prepare();
+    if (timer_ == nullptr) return batches;
     auto& [changed, buffers] = arguments_for(batches.data());
     changed.assign(batches.begin(), batches.end());
     std::size_t most_buffers = 0;
     for (const Batch& batch : batches) {
         most_buffers += buffers_of(batch).size() + 2;
     }
-    brackets_.clear();
     buffers.clear();
     buffers.reserve(most_buffers);  // the batches point into it
 
+    // Not between the game's last submit and its present, where some drivers would wait for that work.
+    if (work == Work::game) timer_->timer.collect_after(collect_interval_ns);
+    gpu::QueryList list;
     for (Batch& batch : changed) {
-        if (!can_have_zone(batch)) continue;
-        const std::size_t first = buffers.size();
-        const Bracket bracket = record_bracket(work == Work::game ? game_site : overlay_site);
-        brackets_.insert(brackets_.end(), {bracket.before, bracket.after});
-        append(buffers, bracket.before);
-        std::ranges::copy(buffers_of(batch), std::back_inserter(buffers));
-        append(buffers, bracket.after);
-        set_buffers(batch, std::span(buffers).subspan(first));
+        list_batch(batch, buffers, !has_zones ? nullptr : work == Work::game ? &game_site : &overlay_site, work, list);
     }
-    timer_->timer.submit(track_->number, brackets_, current_track());
+    if ((track_ != nullptr || !list.queries.empty()) && has_track()) {
+        timer_->timer.submit(track_->number, std::move(list), current_track());
+    }
     return changed;
 }
 
@@ -150,7 +130,7 @@ void Queue::give_up(const std::exception& error) noexcept {
 template <typename Batch, typename Submit>
 VkResult Queue::submit(Submit next, std::span<const Batch> batches, VkFence fence, Work work) noexcept {
     try {
-        if (is_timed()) batches = bracket_all(batches, work);
+        if (timer_ != nullptr) batches = time_all(batches, work);
     } catch (const std::exception& error) {
         give_up(error);
     }

@@ -13,6 +13,7 @@ template <auto function, VisorSite& site, typename Batch>
 VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, std::uint32_t count, const Batch* batches, VkFence fence) {
     const CallZone zone(site);
     Device& device = device_of(handle);
+    repeat_memory_plots();
     const auto next = device.next.table.*function;
     Queue* const queue = device.queues.find(handle);
     if (queue == nullptr) return next(handle, count, batches, fence);

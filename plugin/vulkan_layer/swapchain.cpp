@@ -3,25 +3,25 @@
 namespace visor::layer {
 
 Swapchain::Swapchain(const VulkanDevice& device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info,
-                     WindowHandle shown_in, std::string reason_not_to_draw)
+                     Window* shown_in, std::string reason_not_to_draw)
     : format(info.imageFormat),
       color_space(info.imageColorSpace),
       extent(info.imageExtent),
+      present_mode(info.presentMode),
       window(shown_in),
       obstacle(std::move(reason_not_to_draw)),
-      device_(device),
-      handle_(handle) {}
+      device_(device) {
+    const auto get_images = device.table.vkGetSwapchainImagesKHR;
+    std::uint32_t count = 0;
+    check_vulkan(get_images(device.handle, handle, &count, nullptr), "vkGetSwapchainImagesKHR");
+    images_.resize(count);
+    check_vulkan(get_images(device.handle, handle, &count, images_.data()), "vkGetSwapchainImagesKHR");
+    canvases_.resize(count);
+}
 
 const Swapchain::Canvas& Swapchain::canvas(std::uint32_t image, VkRenderPass pass) {
     const VolkDeviceTable& vk = device_.table;
     const VkDevice device = device_.handle;
-    if (canvases_.empty()) {
-        std::uint32_t count = 0;
-        check_vulkan(vk.vkGetSwapchainImagesKHR(device, handle_, &count, nullptr), "vkGetSwapchainImagesKHR");
-        images_.resize(count);
-        check_vulkan(vk.vkGetSwapchainImagesKHR(device, handle_, &count, images_.data()), "vkGetSwapchainImagesKHR");
-        canvases_.resize(count);
-    }
     if (image >= canvases_.size()) throw std::runtime_error("the game presents an image that its swapchain lacks");
     Canvas& canvas = canvases_[image];
     if (canvas.drawn.get() != VK_NULL_HANDLE) return canvas;

@@ -1,11 +1,12 @@
 // The layer's state for a VkSwapchainKHR, and what it takes to draw on its images.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "client/vulkan/device.hpp"
-#include "overlay/renderers/device_object.hpp"
+#include "client/vulkan/device_object.hpp"
 #include "plugin/vulkan_layer/window.hpp"
 
 namespace visor::layer {
@@ -20,8 +21,10 @@ public:
         DeviceObject<VkSemaphore> drawn;
     };
 
-    Swapchain(const VulkanDevice& device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info,
-              WindowHandle shown_in, std::string reason_not_to_draw);
+    Swapchain(const VulkanDevice& device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info, Window* shown_in,
+              std::string reason_not_to_draw);
+
+    std::span<const VkImage> images() const { return images_; }
 
     // Made at the first call for that image, since it may have had no memory before. Throws.
     const Canvas& canvas(std::uint32_t image, VkRenderPass pass);
@@ -32,12 +35,12 @@ public:
     const VkFormat format;
     const VkColorSpaceKHR color_space;
     const VkExtent2D extent;
-    const WindowHandle window;
+    const VkPresentModeKHR present_mode;
+    Window* const window;  // null if the layer cannot listen to it
     std::string obstacle;  // why the overlay cannot be drawn on it; empty if it can
 
 private:
     const VulkanDevice& device_;
-    VkSwapchainKHR handle_;
     std::vector<VkImage> images_;
     std::vector<Canvas> canvases_;
 };

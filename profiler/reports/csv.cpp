@@ -23,7 +23,7 @@ std::string cell(std::string_view bytes) {
 std::string to_csv(const Stats& stats) {
     std::string csv = "kind,context,name,file,line,count,total_ns,self_ns,min_ns,max_ns\n";
     for (const auto* sites : {&stats.zones, &stats.gpu_zones}) {
-        for (const auto& [id, context, summary] : *sites) {
+        for (const auto& [id, context, summary, work] : *sites) {
             const Site& site = stats.capture.site(id);
             csv += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", sites == &stats.gpu_zones ? "gpu" : "cpu",
                                cell(stats.context_name(context)), cell(site.name), cell(site.file), site.line,

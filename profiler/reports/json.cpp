@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 // In the order of their enums.
 constexpr std::array cause_kinds{"zone", "unmarked", "lock_wait", "queued", "gpu_zone", "unknown", "other"};
-constexpr std::array routes{"direct", "lock", "job"};
+constexpr std::array routes{"direct", "lock", "job", "meanwhile"};
 constexpr std::array subject_kinds{"frames", "zone", "gpu_zone"};
 constexpr std::array verdicts{"slower", "inconclusive", "not_slower", "faster"};
 constexpr std::array parameter_kinds{"integer", "boolean", "trigger"};
@@ -222,6 +222,12 @@ Json zones_of(const Stats& stats, const std::vector<SiteStatistics>& sites, bool
                              {"max_ns", summary.max}});
         if (!with_self) json.erase("self_ns");
         if (entry.context != GpuContextId::none) json["context"] = stats.context_name(entry.context);
+        if (const SiteStatistics::Work& work = entry.work; work != SiteStatistics::Work()) {
+            json.update({{"draws", work.draws},
+                         {"dispatches", work.dispatches},
+                         {"transfers", work.transfers},
+                         {"barriers", work.barriers}});
+        }
         return json;
     });
 }

@@ -76,7 +76,7 @@ std::string tracks_tables(const Stats& stats) {
 std::string zones_table(const Stats& stats, bool on_gpu) {
     TextTable table("<>>>>>><<", {on_gpu ? "GPU zone" : "Zone", "Count", "Total", "Self", "Mean", "Min", "Max",
                                   "Location", on_gpu ? "Context" : ""});
-    for (const auto& [id, context, summary] : on_gpu ? stats.gpu_zones : stats.zones) {
+    for (const auto& [id, context, summary, work] : on_gpu ? stats.gpu_zones : stats.zones) {
         const Site& site = stats.capture.site(id);
         table.add({site_name(site), format_count(summary.count), format_time(summary.total), format_time(summary.self),
                    format_time(summary.mean()), format_time(summary.min), format_time(summary.max),
@@ -87,7 +87,7 @@ std::string zones_table(const Stats& stats, bool on_gpu) {
 
 std::string jobs_tables(const Stats& stats) {
     TextTable spans("<>>>>><", {"Span", "Count", "Total", "Mean", "Min", "Max", "Location"});
-    for (const auto& [id, context, summary] : stats.spans) {
+    for (const auto& [id, context, summary, work] : stats.spans) {
         const Site& site = stats.capture.site(id);
         spans.add({site_name(site), format_count(summary.count), format_time(summary.total),
                    format_time(summary.mean()), format_time(summary.min), format_time(summary.max),

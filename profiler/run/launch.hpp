@@ -17,4 +17,7 @@ void check_writable(const std::filesystem::path& path);
 // Throws, with the cause, if the layer is missing or the game cannot be started.
 [[noreturn]] void launch_with_layer(std::vector<std::string> command, Variables variables);
 
+// Those that make an OpenGL game run on Vulkan.
+Variables zink_variables();
+
 }  // namespace visor

@@ -44,6 +44,15 @@ void check_writable(const fs::path& path) {
     if (error != 0) throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
 }
 
+// The last two choose Mesa where NVIDIA's OpenGL is the default. Zink then runs on NVIDIA's Vulkan.
+Variables zink_variables() {
+    Variables variables{
+        {"MESA_LOADER_DRIVER_OVERRIDE", "zink"}, {"GALLIUM_DRIVER", "zink"}, {"__GLX_VENDOR_LIBRARY_NAME", "mesa"}};
+    constexpr const char* mesa_egl = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+    if (fs::exists(mesa_egl)) variables["__EGL_VENDOR_LIBRARY_FILENAMES"] = mesa_egl;
+    return variables;
+}
+
 void launch_with_layer(std::vector<std::string> command, Variables variables) {
     variables["XDG_DATA_DIRS"] = data_folders_with_layer();
     for (const auto& [name, value] : variables) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -100,6 +101,10 @@ Variables variables_from(const CLI::App& run) {
         const std::string& value = option->results().front();
         variables[flag.variable] = flag.check == check_path ? fs::absolute(value).string() : value;
     }
+    if (run.count("--time-draws") > 0) variables["VISOR_TIME_DRAWS"] = "1";
+    if (run.count("--gl") > 0) variables.merge(zink_variables());
+    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+    variables["VISOR_DETAIL_RUN_BEGAN"] = std::to_string(now.count());
     return variables;
 }
 
@@ -146,6 +151,8 @@ void add_run_command(CLI::App& app, int& exit_status) {
             ->type_name(flag.value_name)
             ->check(check);
     }
+    run->add_flag("--time-draws")->description("Give each draw a GPU zone, which slows the game [VISOR_TIME_DRAWS=1]");
+    run->add_flag("--gl")->description("Run an OpenGL game on Vulkan, through Mesa's zink");
     run->add_option("GAME")->description("The program to start, then its arguments")->required();
     run->callback([run, &exit_status] {
         std::vector<std::string> command = game_command(*run);

@@ -16,14 +16,19 @@ target_link_libraries(stream_costs PRIVATE visor_test_process visor_worker)
 target_compile_definitions(stream_costs PRIVATE ZONE_LOAD="$<TARGET_FILE:zone_load>")
 add_dependencies(stream_costs zone_load)
 
+find_package(X11 REQUIRED COMPONENTS xcb)
+set(game ../plugin/vulkan_layer/game)
+add_executable(layer_load layer_load.cpp ${game}/device.cpp ${game}/screen.cpp ${game}/submitter.cpp ${game}/window_x11.cpp)
+target_link_libraries(layer_load PRIVATE visor_test_stage X11::X11 X11::X11_xcb X11::xcb)
+
 add_subdirectory(overlay)
 
 add_executable(figures figures.cpp)
-target_link_libraries(figures PRIVATE nlohmann_json::nlohmann_json visor_fmt visor_test_process)
+target_link_libraries(figures PRIVATE nlohmann_json::nlohmann_json visor_fmt visor_test_desktop)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
-add_dependencies(figures call_costs stream_costs visor_program zone_load zone_load_bare)
+add_dependencies(figures call_costs layer_load stream_costs visor_program zone_load zone_load_bare)
 
-foreach(program IN ITEMS analysis_times figures call_costs stream_costs zone_load zone_load_bare)
+foreach(program IN ITEMS analysis_times figures call_costs layer_load stream_costs zone_load zone_load_bare)
     visor_own_code(${program})
 endforeach()

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/process.hpp"
+#include "tests/support/desktop/desktop.hpp"
 
 namespace visor {
 namespace {
@@ -147,6 +147,39 @@ void measure_overlay(Figures& figures) {
     figures.add("  while playing", "F", 35'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
 }
 
+void measure_layer(Figures& figures) {
+    const Desktop desktop(1920, 480);
+    const std::vector<std::string> variables = desktop.variables({"VK_INSTANCE_LAYERS=", "VISOR_TEST_NO_VALIDATION=1"});
+    const Run draws({VISOR_PROGRAM, "run", "--", PROGRAMS "/layer_load", "draws"}, variables);
+    const double floor = draws["floor_ns"];
+    figures.add("Layer: each of 10,000 draws", "F", 0.5, draws["draw_ns"] / floor);
+    figures.add("  recording a label's zone", "F", 0, draws["label_ns"] / floor);
+
+    using Words = std::vector<std::string>;
+    const auto play = [&](Words command, const char* load) {
+        command.insert(command.end(), {PROGRAMS "/layer_load", load});
+        return Run(command, variables);
+    };
+    const Words hidden{VISOR_PROGRAM, "run", "--overlay", "hidden", "--"};
+    const Words hud{VISOR_PROGRAM, "run", "--overlay", "hud", "--"};
+    for (const auto& [name, command] :
+         {std::pair("without the layer", Words()), std::pair("hidden", hidden), std::pair("with the HUD", hud),
+          std::pair("with MangoHud", Words{"env", "MANGOHUD=1"})}) {
+        figures.add(std::string("Frame time ") + name, "ms", 0, play(command, "uncapped")["frame_ns"] / 1e6);
+    }
+
+    const Run quiet = play(hidden, "paced");
+    figures.add("Visor's CPU per frame at 60 fps, hidden", "F", 2'500,
+                (quiet["visor_ns"] + quiet["visor_threads_ns"]) / floor);
+    figures.add("  of that on the render thread, hidden", "F", 0, quiet["visor_ns"] / floor);
+    const Run shown = play(hud, "paced");
+    const double own = shown["visor_ns"] + shown["visor_threads_ns"];
+    figures.add("Visor's CPU per frame with the HUD", "F", 0, own / floor);
+    figures.add("  of that on the render thread", "F", 0, shown["visor_ns"] / floor);
+    figures.add("MangoHud's, on the render thread", "F", 0, shown["mangohud_ns"] / floor);
+    figures.add("The HUD against MangoHud", "x", 1, own / shown["mangohud_ns"]);
+}
+
 void measure_large_file(Figures& figures) {
     const ScratchFolder folder;
     const Run written({PROGRAMS "/overlay_bench", "write", folder.path()});
@@ -178,9 +211,14 @@ void measure_large_file(Figures& figures) {
 }  // namespace
 }  // namespace visor
 
-int main() {
+// With "layer", only those figures.
+int main(int count, char** arguments) {
     try {
         visor::Figures figures;
+        for (int round = 0; round < visor::overlay_rounds; ++round) {
+            visor::measure_layer(figures);
+        }
+        if (count > 1 && arguments[1] == std::string("layer")) return figures.print() ? 0 : 3;
         for (int round = 0; round < visor::rounds; ++round) {
             visor::measure_recording(figures);
         }

@@ -12,6 +12,7 @@
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/image_codec.hpp"
+#include "worker/collector/pace.hpp"
 #include "worker/file/capture_reader.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
@@ -31,6 +32,30 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::IsEmpty;
 using testing::Pair;
+
+TEST(Pace, DozesWhileTheGameIsQuietAndIsWokenByABurst) {
+    static int wakes = 0;
+    ChunkPool pool;
+    Pace pace(pool, [] { ++wakes; });
+    const auto take = [&](int chunks) {
+        while (chunks-- > 0) {
+            pool.take();
+        }
+    };
+    constexpr Time doze = 50 * millisecond;
+    EXPECT_EQ(pace.after_pass(0, doze), Pace::brisk);
+    take(8);
+    EXPECT_EQ(pace.after_pass(one_second, doze), doze);
+    take(15);
+    EXPECT_EQ(wakes, 0);
+    take(100);
+    EXPECT_EQ(wakes, 1);
+    EXPECT_EQ(pace.after_pass(one_second + 1, doze), Pace::brisk);
+    take(100);
+    EXPECT_EQ(pace.after_pass(2 * one_second, doze), Pace::brisk);
+    EXPECT_EQ(wakes, 1);
+    EXPECT_EQ(pace.after_pass(3 * one_second, doze), doze);
+}
 
 class Recorded : public testing::Test {
 protected:

@@ -48,6 +48,7 @@ enum class BlockType : std::uint16_t {
     images,
     hitches,
     checkpoints,  // of memory, with records of that kind
+    gpu_semaphores,
     // Records that come only in lists.
     host = 64,
     tags,

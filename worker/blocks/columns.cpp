@@ -1,5 +1,7 @@
 #include "worker/blocks/columns.hpp"
 
+#include <mutex>
+
 #include <new>
 
 #include <zstd.h>
@@ -35,6 +37,29 @@ void write_column(ByteWriter& out, ByteSpan bytes, Texture texture, Compressor* 
     out.section(compressed.empty() ? bytes : compressed);
 }
 
+namespace {
+
+// Making a context takes longer than decoding a small block, so they are kept: as many as were ever in use at once.
+std::size_t decompress(Bytes& bytes, ByteSpan stored) {
+    using Context = std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)>;
+    static constinit std::mutex mutex;
+    static auto& spare = *new std::vector<Context>;  // blocks are read during exit too
+    Context context(nullptr, ZSTD_freeDCtx);
+    if (const std::lock_guard lock(mutex); !spare.empty()) {
+        context = std::move(spare.back());
+        spare.pop_back();
+    }
+    if (!context) context.reset(ZSTD_createDCtx());
+    if (!context) throw std::bad_alloc();
+    const std::size_t size =
+        ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), stored.data(), stored.size());
+    const std::lock_guard lock(mutex);
+    spare.push_back(std::move(context));
+    return size;
+}
+
+}  // namespace
+
 Bytes read_column(ByteReader& in) {
     const Codec codec{in.byte()};
     const ByteSpan stored = in.section();
@@ -44,7 +69,7 @@ Bytes read_column(ByteReader& in) {
     const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
     if (size > max_column_bytes) throw FormatError("a block's compressed data has no size within the limit");
     Bytes bytes(size);
-    if (ZSTD_decompress(bytes.data(), size, stored.data(), stored.size()) != size) {
+    if (decompress(bytes, stored) != size) {
         throw FormatError("a block's compressed data is damaged");
     }
     return bytes;

@@ -85,6 +85,18 @@ void fields(auto io, GpuZone& zone, const GpuZone& previous) {
     io.time(zone.recorded_at, previous.recorded_at);
     io.number(zone.submitted_on);
     io.time(zone.submitted_at, previous.submitted_at);
+    io.number(zone.work.draws);
+    io.number(zone.work.dispatches);
+    io.number(zone.work.transfers);
+    io.number(zone.work.barriers);
+}
+
+void fields(auto io, GpuSemaphore& semaphore, const GpuSemaphore& previous) {
+    io.time(semaphore.time, previous.time);
+    io.near(semaphore.use.semaphore, previous.use.semaphore);
+    io.near(semaphore.use.value, previous.use.value);
+    io.number(semaphore.use.name);
+    io.number(semaphore.use.signals);
 }
 
 void fields(auto io, PlotPoint& point, const PlotPoint& previous) {
@@ -206,7 +218,7 @@ void fields(auto io, FrameImage& image, const FrameImage& previous) {
 void fields(auto io, Cause& cause) {
     io.number(cause.kind, raw(Cause::Kind::other));
     io.number(cause.site);
-    io.number(cause.route, raw(Cause::Route::job));
+    io.number(cause.route, raw(Cause::Route::meanwhile));
     io.number(cause.route_site);
     io.number(cause.track);
     io.text(cause.place);
@@ -328,6 +340,7 @@ template struct RecordCodec<MemoryEvent>;
 template struct RecordCodec<Span>;
 template struct RecordCodec<Flow>;
 template struct RecordCodec<Await>;
+template struct RecordCodec<GpuSemaphore>;
 template struct RecordCodec<FiberRun>;
 template struct RecordCodec<Section>;
 template struct RecordCodec<Pause>;

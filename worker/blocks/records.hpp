@@ -12,21 +12,24 @@ namespace visor {
 
 // To add a kind: a BlockType, an entry here at the same place, and its fields() and RecordCodec in records.cpp.
 using Record = std::variant<GpuZone, Frame, PlotPoint, Message, Gap, LockUse, MemoryEvent, Span, Flow, Await, FiberRun,
-                            Section, Pause, Bookmark, FrameImage, Hitch,  // from here on, only in lists
+                            Section, Pause, Bookmark, FrameImage, Hitch, GpuSemaphore,  // from here on, only in lists
                             HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange, Note>;
 
 template <typename Kind, std::size_t Index = 0>
 consteval BlockType block_type_of() {
-    constexpr std::size_t event_kinds = raw(BlockType::hitches) - raw(BlockType::zones);
+    // Checkpoints have no kind of their own.
+    constexpr std::size_t checkpoints = raw(BlockType::checkpoints) - raw(BlockType::gpu_zones);
+    constexpr std::size_t event_kinds = raw(BlockType::gpu_semaphores) - raw(BlockType::gpu_zones);
     if constexpr (!std::is_same_v<Kind, std::variant_alternative_t<Index, Record>>) {
         return block_type_of<Kind, Index + 1>();
     } else if constexpr (Index < event_kinds) {
-        return BlockType{raw(BlockType::gpu_zones) + Index};
+        return BlockType{raw(BlockType::gpu_zones) + Index + (Index >= checkpoints ? 1 : 0)};
     } else {
         return BlockType{raw(BlockType::host) + Index - event_kinds};
     }
 }
-static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<Note>() == BlockType::notes);
+static_assert(block_type_of<Hitch>() == BlockType::hitches &&
+              block_type_of<GpuSemaphore>() == BlockType::gpu_semaphores && block_type_of<Note>() == BlockType::notes);
 
 // The uses of locks are two series, since most questions concern only the few contended ones.
 constexpr Series quiet_locks{BlockType::locks, 0};

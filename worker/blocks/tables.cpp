@@ -35,7 +35,7 @@ BlockPtr encode_sites(SiteId first, std::span<const Site> sites, Compressor& com
         column.text(site.file);
         column.number(site.line);
         column.number(site.color);
-        column.number((site.waiting ? 1 : 0) | raw(site.unit) << 1);
+        column.number((site.waiting ? 1 : 0) | raw(site.unit) << 1 | (site.compiles ? 8 : 0));
     }
     ByteWriter out;
     write_column(out, column.bytes(), Texture::repetitive, &compressor);
@@ -55,6 +55,7 @@ std::vector<Site> decode_sites(const Block& block) {
         }
         const std::uint64_t flags = in.number();
         site.waiting = (flags & 1) != 0;
+        site.compiles = (flags & 8) != 0;
         site.unit = (flags & 2) != 0 ? Unit::bytes : (flags & 4) != 0 ? Unit::percent : Unit::none;
     }
     return sites;
@@ -86,7 +87,7 @@ BlockPtr encode_gpu_context(const GpuContext& context) {
     out.number(info.valid_bits);
     out.number(std::clamp<Time>(info.accuracy_ns, 0, max_time));
     out.number(raw(info.calibration));
-    out.number(info.wrapped ? 1 : 0);
+    out.number((info.wrapped ? 1 : 0) | (info.is_complete ? 2 : 0));
     out.number(context.first_seen);
     out.number(context.zone_count);
     out.number(context.submitters.size());
@@ -99,9 +100,12 @@ BlockPtr encode_gpu_context(const GpuContext& context) {
 GpuContext decode_gpu_context(const Block& block) {
     ByteReader in(block.payload());
     GpuContext context{{GpuContextId{block.series().stream}, in.text(), in.text(), in.real(), in.as<std::uint32_t>(),
-                        in.length(), in.as<GpuCalibration>(raw(GpuCalibration::rejected)), (in.number() & 1) != 0},
-                       in.length(),
-                       in.number()};
+                        in.length(), in.as<GpuCalibration>(raw(GpuCalibration::rejected))}};
+    const std::uint64_t flags = in.number();
+    context.info.wrapped = (flags & 1) != 0;
+    context.info.is_complete = (flags & 2) != 0;
+    context.first_seen = in.length();
+    context.zone_count = in.number();
     for (std::uint64_t count = in.number(); count > 0; --count) {
         context.submitters.push_back(in.as<TrackId>());
     }

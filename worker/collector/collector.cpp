@@ -68,7 +68,7 @@ void Collector::learn_tables() {
                           : (key.flags & site_in_percent) != 0 ? Unit::percent
                                                                : Unit::none;
         builder.add_site({std::string(key.name), std::string(key.function), std::string(key.file), key.line, key.color,
-                          (key.flags & VISOR_SITE_WAITING) != 0, unit});
+                          (key.flags & VISOR_SITE_WAITING) != 0, unit, (key.flags & site_compiles) != 0});
     }
     for (const GpuContextInfo& info : changed_gpu_contexts(gpu_contexts_version_)) {
         builder.set_gpu_context(info);

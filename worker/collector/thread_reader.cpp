@@ -107,6 +107,12 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
         case EventType::gpu_zone:
             add_gpu_zone(event_at<GpuZoneEvent>(head));
             break;
+        case EventType::gpu_semaphore: {
+            const auto event = event_at<GpuSemaphoreEvent>(head);
+            all_.builder.add(Series{BlockType::gpu_semaphores, raw(event.context)},
+                             GpuSemaphore{all_.clock.time_of(event.time), event.use});
+            break;
+        }
         case EventType::gpu_loss: {
             const auto loss = event_at<GpuLossEvent>(head);
             const Time start = all_.clock.time_of(loss.start);
@@ -202,7 +208,7 @@ void ThreadReader::add_gpu_zone(const GpuZoneEvent& event) {
     const Time end = clock.time_of(event.end);
     all_.builder.add(event.context, {event.site, end - length, end, std::clamp<Time>(event.self_ns, 0, length),
                                      event.depth, event.recorded_on, clock.time_of(event.recorded_at),
-                                     event.submitted_on, clock.time_of(event.submitted_at)});
+                                     event.submitted_on, clock.time_of(event.submitted_at), event.work});
 }
 
 void ThreadReader::add_bookmark(const BookmarkEvent& event, std::string_view text, Time time) {

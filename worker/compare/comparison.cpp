@@ -187,7 +187,8 @@ void conclude(Row& row, std::span<const Finding> findings, std::size_t runs_of_a
 
 void warn_of_differences(Comparison& comparison, const Sides& sides) {
     // Known names only, so that a fact which a later Visor adds, such as a date, raises no false alarm.
-    for (const char* name : {"processor", "cores", "memory", "system", "kernel", "gpu", "driver", "resolution"}) {
+    for (const char* name :
+         {"processor", "cores", "memory", "system", "kernel", "gpu", "driver", "resolution", "present mode"}) {
         const auto values_in = [&](const std::vector<Run>& side) {
             std::set<std::string> values;
             for (const Run& run : side) {

@@ -87,12 +87,15 @@ BlockPtr OutputStream::next() {
     return block;
 }
 
+std::filesystem::path output_of_this_process(std::filesystem::path output) {
+    if (output.extension() == ".visor") output.replace_extension();
+    return output += fmt::format(".{}.visor", os_process_id());
+}
+
 void OutputStream::write_all(const std::filesystem::path& path) {
     OutputFile file;
     if (!file.open(path, OutputFile::Mode::claim)) {
-        std::filesystem::path own = path;
-        if (own.extension() == ".visor") own.replace_extension();
-        own += fmt::format(".{}.visor", os_process_id());
+        const std::filesystem::path own = output_of_this_process(path);
         if (!file.open(own, OutputFile::Mode::claim))
             throw std::runtime_error("another process writes " + own.string());
     }

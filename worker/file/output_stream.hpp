@@ -50,4 +50,7 @@ private:
     std::thread thread_;
 };
 
+// NAME.PID.visor, for a process that finds the output taken.
+std::filesystem::path output_of_this_process(std::filesystem::path output);
+
 }  // namespace visor

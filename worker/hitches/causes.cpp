@@ -3,6 +3,7 @@
 #include "worker/hitches/critical_path.hpp"
 #include "worker/queries/frame_work.hpp"
 #include "worker/queries/records.hpp"
+#include "worker/queries/zones.hpp"
 
 namespace visor {
 namespace {
@@ -101,6 +102,43 @@ void add_allocations(std::vector<Cause>& causes, const Snapshot& snapshot, const
     }
 }
 
+// Of the zones on other tracks that compiled shaders and ended in the frame: the site and track with most time in it.
+Cause compilation_during(const Snapshot& snapshot, const Frame& frame) {
+    Cause longest{.kind = Cause::Kind::zone, .route = Cause::Route::meanwhile};
+    for (const std::uint32_t stream : snapshot.streams(BlockType::zones)) {
+        const TrackId track{stream};
+        if (track == frame.track) continue;
+        std::map<SiteId, Time> times;
+        for (const Zone& zone : zones_in(snapshot, track, range_of(frame))) {
+            if (!snapshot.site(zone.site).compiles || zone.state != ZoneState::whole || zone.end > frame.end) continue;
+            const Time time = times[zone.site] += range_of(frame).within(range_of(zone)).length();
+            if (time <= longest.time) continue;
+            longest.site = zone.site;
+            longest.track = track;
+            longest.time = time;
+        }
+    }
+    longest.place = longest.time > 0 ? snapshot.track(longest.track).name : "";
+    return longest;
+}
+
+// Translation layers and many engines compile on one thread while another, which presents, waits for it in a call that
+// has no zone. If compiling is no part of the typical frames, and as long as most of that thread's excess, it is named.
+void add_compilation(std::vector<Cause>& causes, const Snapshot& snapshot, const Frame& frame,
+                     std::span<const Frame> typical) {
+    if (causes.empty() || causes.front().kind != Cause::Kind::unmarked) return;
+    const auto compiles = [&](const SiteStatistics& row) { return snapshot.site(row.site).compiles; };
+    if (std::ranges::none_of(zone_statistics(snapshot, {frame.start - one_second, frame.end}).sites, compiles)) return;
+    Cause& unmarked = causes.front();
+    Cause compilation = compilation_during(snapshot, frame);
+    compilation.time = std::min(compilation.time, unmarked.excess());
+    const auto share = [](const Cause& cause, const Frame& of) { return 2 * cause.time > of.length(); };
+    const auto is_busy = [&](const Frame& other) { return share(compilation_during(snapshot, other), other); };
+    if (compilation.time <= unmarked.excess() / 3 * 2 || std::ranges::any_of(typical, is_busy)) return;
+    unmarked.time -= compilation.time;
+    causes.insert(causes.begin(), std::move(compilation));
+}
+
 }  // namespace
 
 std::vector<Cause> cpu_causes(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical) {
@@ -109,13 +147,14 @@ std::vector<Cause> cpu_causes(const Snapshot& snapshot, const Frame& frame, std:
     std::vector<Cause> causes = compare(
         snapshot, frame, typical, [&](const Frame& each) { return critical_path(snapshot, each, least_followed); });
     add_allocations(causes, snapshot, frame, typical);
+    add_compilation(causes, snapshot, frame, typical);
     return causes;
 }
 
 std::vector<Cause> gpu_causes(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical) {
     return compare(snapshot, frame, typical, [&](const Frame& each) {
         Costs costs;
-        for (const auto& [site, context, summary] : submitted_gpu_statistics(snapshot, each)) {
+        for (const auto& [site, context, summary, work] : submitted_gpu_statistics(snapshot, each)) {
             costs[{.kind = Cause::Kind::gpu_zone, .site = site, .context = context}].time = summary.self;
         }
         return costs;

@@ -20,6 +20,7 @@ public:
 
     // Any thread. Null until a round after the first call.
     std::shared_ptr<const GameStatistics> statistics();
+    bool makes_statistics() const { return statistics_wanted_; }
 
     // ---- For the collector's thread ----
 

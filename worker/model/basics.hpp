@@ -56,6 +56,7 @@ struct Site {
     std::uint32_t color = 0;  // 0xRRGGBB, or 0 if the game chose none
     bool waiting = false;
     Unit unit = Unit::none;
+    bool compiles = false;  // its zones are the driver compiling shaders
 };
 
 struct Track {
@@ -112,6 +113,12 @@ struct GpuZone {
     Time recorded_at = 0;
     TrackId submitted_on{};
     Time submitted_at = 0;
+    GpuWork work;
+};
+
+struct GpuSemaphore {
+    Time time = 0;  // the start of the batch that waits, or the end of the one that signals
+    SemaphoreUse use;
 };
 
 struct Frame {

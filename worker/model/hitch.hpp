@@ -17,7 +17,8 @@ struct Cause {
         other,      // the sum of the rows that are left out
     };
     // How the frame came to wait for it. For a chain of waits, the last link.
-    enum class Route : std::uint8_t { direct, lock, job };
+    // `meanwhile` is a guess: it ran on another track while the frame's own thread was outside any zone.
+    enum class Route : std::uint8_t { direct, lock, job, meanwhile };
 
     Kind kind{};
     SiteId site{};

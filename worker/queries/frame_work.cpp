@@ -9,13 +9,13 @@ std::vector<SiteStatistics> submitted_gpu_statistics(const Snapshot& snapshot, c
     const TimeRange reach{frame.start - 100'000'000, frame.end + 1'000'000'000};
     std::vector<SiteStatistics> statistics;
     for (const std::uint32_t context : snapshot.streams(BlockType::gpu_zones)) {
-        std::map<SiteId, Summary> summaries;
+        std::map<SiteId, SiteStatistics> rows;
         visit_records<GpuZone>(snapshot, {BlockType::gpu_zones, context}, reach, [&](const GpuZone& zone) {
             if (zone.submitted_at <= frame.start || zone.submitted_at > frame.end) return;
-            summaries[zone.site].add(zone.end - zone.start, zone.self);
+            rows[zone.site].add(zone);
         });
-        for (const auto& [site, summary] : summaries) {
-            statistics.push_back({site, GpuContextId{context}, summary});
+        for (const auto& [site, row] : rows) {
+            statistics.emplace_back(row).context = GpuContextId{context};
         }
     }
     return statistics;

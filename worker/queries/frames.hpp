@@ -62,6 +62,7 @@ enum class Bound : std::uint8_t {
     cpu,
     gpu,
     waiting,  // neither sets the pace, as under vsync or a frame limiter
+    vsync,    // the same, where the layer has seen that the waits are Vulkan's and the presents wait for the display
 };
 
 Bound bound_by(std::span<const FrameCost> costs);

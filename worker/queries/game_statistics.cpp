@@ -27,7 +27,7 @@ GameStatistics game_statistics(const Snapshot& snapshot, std::uint64_t hitches) 
         if (cost.gpu) frames.gpu_ms += in_ms(*cost.gpu) / static_cast<double>(timed);
     }
     const TimeRange range{costs.front().frame.start, costs.back().frame.end};
-    for (const auto& [site, context, summary] : zone_statistics(snapshot, range).sites) {
+    for (const auto& [site, context, summary, work] : zone_statistics(snapshot, range).sites) {
         VisorZoneStats& zone = statistics.zones[snapshot.site(site).name];
         zone.count_per_frame += static_cast<double>(summary.count) / count;
         zone.ms_per_frame += in_ms(summary.total) / count;

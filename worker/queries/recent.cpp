@@ -40,6 +40,20 @@ void add_frame_means(RecentPerformance& recent, const std::vector<FrameCost>& co
     recent.bound = bound_by(costs);
 }
 
+// The layer's zones are those with no file. With a GPU that has time to spare, they wait for the display.
+bool waits_for_display(const Snapshot& snapshot, const std::vector<SiteStatistics>& sites) {
+    const auto is_fifo = [](const HostFact& fact) {
+        return fact.name == "present mode" && fact.value.starts_with("FIFO");
+    };
+    if (std::ranges::none_of(list_of<HostFact>(snapshot), is_fifo)) return false;
+    double balance = 0;
+    for (const SiteStatistics& row : sites) {
+        const Site& site = snapshot.site(row.site);
+        if (site.waiting) balance += static_cast<double>(row.summary.self) * (site.file.empty() ? 1 : -1);
+    }
+    return balance > 0;
+}
+
 }  // namespace
 
 std::vector<FrameCost> complete_frames(const Snapshot& snapshot, SiteId set, Time length) {
@@ -69,7 +83,9 @@ RecentPerformance recent_performance(const Snapshot& snapshot, SiteId set, const
         recent.age = snapshot.range.end - range.end;
         shares = static_cast<double>(costs.size());
     }
-    recent.cpu_zones = costliest(snapshot, zone_statistics(snapshot, range, stop).sites, shares);
+    const std::vector<SiteStatistics> sites = zone_statistics(snapshot, range, stop).sites;
+    if (recent.bound == Bound::waiting && waits_for_display(snapshot, sites)) recent.bound = Bound::vsync;
+    recent.cpu_zones = costliest(snapshot, sites, shares);
     recent.gpu_zones = costliest(snapshot, gpu_zone_statistics(snapshot, range, stop), shares);
     return recent;
 }

@@ -35,6 +35,12 @@ bool comes_before(const Snapshot& snapshot, SiteColumn column, const SiteStatist
             return a.summary.min < b.summary.min;
         case SiteColumn::max:
             return a.summary.max < b.summary.max;
+        case SiteColumn::draws:
+            return a.work.draws < b.work.draws;
+        case SiteColumn::dispatches:
+            return a.work.dispatches < b.work.dispatches;
+        case SiteColumn::barriers:
+            return a.work.barriers < b.work.barriers;
         case SiteColumn::location:
             return location_of(snapshot.site(a.site)) < location_of(snapshot.site(b.site));
     }

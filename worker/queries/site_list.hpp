@@ -14,7 +14,20 @@ bool holds_text(std::string_view whole, std::string_view part);
 // with no name goes by its function.
 void filter_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, std::string_view text);
 
-enum class SiteColumn : std::uint8_t { name, context, count, total, self, mean, min, max, location };
+enum class SiteColumn : std::uint8_t {
+    name,
+    context,
+    count,
+    total,
+    self,
+    mean,
+    min,
+    max,
+    draws,
+    dispatches,
+    barriers,
+    location
+};
 
 // Stable.
 void sort_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, SiteColumn column, bool descending);

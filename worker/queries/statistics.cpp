@@ -11,9 +11,9 @@ namespace {
 
 using Summaries = std::unordered_map<SiteId, Summary>;
 
-void append(std::vector<SiteStatistics>& list, const Summaries& summaries, GpuContextId context) {
+void append(std::vector<SiteStatistics>& list, const Summaries& summaries) {
     for (const auto& [site, summary] : summaries) {
-        list.push_back({site, context, summary});
+        list.push_back({site, GpuContextId::none, summary});
     }
 }
 
@@ -53,7 +53,7 @@ ZoneStatistics zone_statistics(const Snapshot& snapshot, TimeRange range, const 
             count += add_block(summaries, blocks[index], range);
         }
     }
-    append(statistics.sites, summaries, GpuContextId::none);
+    append(statistics.sites, summaries);
     sort_by_total(statistics.sites);
     return statistics;
 }
@@ -62,12 +62,14 @@ std::vector<SiteStatistics> gpu_zone_statistics(const Snapshot& snapshot, TimeRa
                                                 const std::stop_token& stop) {
     std::vector<SiteStatistics> statistics;
     for (const std::uint32_t context : snapshot.streams(BlockType::gpu_zones)) {
-        Summaries summaries;
+        std::unordered_map<SiteId, SiteStatistics> rows;
         const auto add = [&](const GpuZone& zone) {
-            if (range.contains(range_of(zone))) summaries[zone.site].add(zone.end - zone.start, zone.self);
+            if (range.contains(range_of(zone))) rows[zone.site].add(zone);
         };
         visit_records<GpuZone>(snapshot, {BlockType::gpu_zones, context}, range, add, stop);
-        append(statistics, summaries, GpuContextId{context});
+        for (const auto& [site, row] : rows) {
+            statistics.emplace_back(row).context = GpuContextId{context};
+        }
     }
     sort_by_total(statistics);
     return statistics;

@@ -14,6 +14,21 @@ struct SiteStatistics {
     SiteId site{};
     GpuContextId context{};  // none for CPU zones
     Summary summary;
+    struct Work {
+        std::uint64_t draws = 0;
+        std::uint64_t dispatches = 0;
+        std::uint64_t transfers = 0;
+        std::uint64_t barriers = 0;
+
+        bool operator==(const Work&) const = default;
+    } work;  // in all of its GPU zones
+
+    void add(const GpuZone& zone) {
+        site = zone.site;
+        summary.add(zone.end - zone.start, zone.self);
+        work = {work.draws + zone.work.draws, work.dispatches + zone.work.dispatches,
+                work.transfers + zone.work.transfers, work.barriers + zone.work.barriers};
+    }
 };
 
 struct ZoneStatistics {

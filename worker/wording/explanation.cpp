@@ -54,7 +54,9 @@ std::string cause_name(const Snapshot& snapshot, const Cause& cause) {
 std::string cause_circumstances(const Snapshot& snapshot, const Cause& cause) {
     std::vector<std::string> parts;
     if (!cause.place.empty()) parts.push_back(shown(cause.place));
-    if (cause.route != Cause::Route::direct) {
+    if (cause.route == Cause::Route::meanwhile) {
+        parts.emplace_back("at the same time");
+    } else if (cause.route != Cause::Route::direct) {
         const char* const link = cause.route == Cause::Route::lock ? "holding lock " : "running job ";
         parts.push_back(link + site_name(snapshot.site(cause.route_site)));
     }

@@ -79,7 +79,7 @@ std::string shown(std::string_view text, std::size_t limit) {
 }
 
 std::string short_location(const Site& site) {
-    if (site.file.empty()) return {};
+    if (site.file.empty()) return shown(site.function);
     return fmt::format("{}:{}", shown(std::string_view(site.file).substr(site.file.find_last_of("/\\") + 1)),
                        site.line);
 }

@@ -13,6 +13,7 @@ namespace visor::layer::x11 {
 
 // clang-format off
 #define VISOR_XCB_FUNCTIONS(X) \
+    X(change_window_attributes) X(discard_reply) X(grab_pointer) X(grab_pointer_reply) X(ungrab_pointer) \
     X(connect) X(connection_has_error) X(create_cursor) X(create_gc) X(create_pixmap) X(create_window) \
     X(destroy_window) X(disconnect) X(flush) X(free_cursor) X(free_gc) X(free_pixmap) X(generate_id) \
     X(get_extension_data) X(get_file_descriptor) X(get_geometry) X(get_geometry_reply) X(get_input_focus) \
@@ -29,6 +30,9 @@ struct Xcb {
 #undef VISOR_XCB_MEMBER
 };
 
+// The first call may throw std::runtime_error.
+const Xcb& xcb_functions();
+
 struct Free {
     void operator()(void* memory) const { std::free(memory); }
 };
@@ -38,8 +42,15 @@ template <typename Type>
 using Reply = std::unique_ptr<Type, Free>;
 
 struct RawKey {
-    xcb_keycode_t code;
+    std::uint32_t code;  // the kernel's
     bool down;
+};
+
+struct PointerEvent {
+    float x = 0;
+    float y = 0;
+    std::uint32_t button = 0;  // X's; 0 for motion
+    bool down = false;
 };
 
 // One thread at a time.
@@ -56,17 +67,23 @@ public:
     void select_raw_keys();
     std::optional<RawKey> raw_key(const xcb_generic_event_t& event) const;
 
+    // Through XInput and for every device. A core selection would let the events of each physical mouse pass on to the
+    // window's parent, where SDL 3 asks for them. select_raw_keys() comes first.
+    void select_pointer(xcb_window_t window) const;
+    std::optional<PointerEvent> pointer_event(const xcb_generic_event_t& event) const;
+
     xcb_window_t focus() const;
     // Whether keys go to the top-level window that holds this one.
     bool has_focus(xcb_window_t window) const;
     Reply<xcb_get_geometry_reply_t> geometry(xcb_window_t window) const;
     Reply<xcb_query_pointer_reply_t> pointer(xcb_window_t window) const;
 
-    const Xcb xcb;
+    const Xcb& xcb;
 
 private:
     template <typename Request>
-    unsigned send_xinput(std::uint8_t opcode, bool has_reply, Request& request);
+    unsigned send_xinput(std::uint8_t opcode, bool has_reply, Request& request) const;
+    void select_events(xcb_window_t window, std::uint16_t devices, std::initializer_list<int> types) const;
     xcb_window_t top_level_of(xcb_window_t window) const;
 
     std::unique_ptr<xcb_connection_t, decltype(&xcb_disconnect)> connection_;

@@ -1,13 +1,14 @@
 #include "plugin/vulkan_layer/x11/connection.hpp"
 
-#include <dlfcn.h>
 #include <sys/uio.h>
 
 #include <array>
+#include <cstring>
 #include <stdexcept>
-#include <string>
 
 #include <X11/extensions/XI2proto.h>
+
+#include "plugin/vulkan_layer/shared_library.hpp"
 
 namespace visor::layer::x11 {
 namespace {
@@ -15,29 +16,29 @@ namespace {
 // XInput's two requests are sent through xcb itself, since many systems lack libxcb-xinput.
 constinit xcb_extension_t xinput{"XInputExtension", 0};
 
-Xcb open_xcb() {
-    void* const library = dlopen("libxcb.so.1", RTLD_LAZY | RTLD_LOCAL);
-    if (library == nullptr) throw std::runtime_error("libxcb.so.1 cannot be loaded");
-    const auto find = [&](const char* name) {
-        void* const function = dlsym(library, name);
-        if (function == nullptr) throw std::runtime_error(std::string("libxcb.so.1 has no ") + name);
-        return function;
-    };
-#define VISOR_XCB_FIND(name) reinterpret_cast<decltype(&xcb_##name)>(find("xcb_" #name)),
-    return {VISOR_XCB_FUNCTIONS(VISOR_XCB_FIND)};
-#undef VISOR_XCB_FIND
-}
+// X servers on Linux, Xwayland among them, number keys as the kernel does, plus this.
+constexpr std::uint32_t code_offset = 8;
 
 }  // namespace
 
-Connection::Connection() : xcb(open_xcb()), connection_(xcb.connect(nullptr, nullptr), xcb.disconnect) {
+const Xcb& xcb_functions() {
+    static const Xcb functions = [] {
+        const SharedLibrary library("libxcb.so.1");
+#define VISOR_XCB_FIND(name) library.find<decltype(&xcb_##name)>("xcb_" #name),
+        return Xcb{VISOR_XCB_FUNCTIONS(VISOR_XCB_FIND)};
+#undef VISOR_XCB_FIND
+    }();
+    return functions;
+}
+
+Connection::Connection() : xcb(xcb_functions()), connection_(xcb.connect(nullptr, nullptr), xcb.disconnect) {
     if (xcb.connection_has_error(get()) != 0) throw std::runtime_error("DISPLAY names no X server that can be reached");
     root_ = xcb.setup_roots_iterator(xcb.get_setup(get())).data->root;
 }
 
 // xcb fills in the request's header, and needs two spare places before its parts.
 template <typename Request>
-unsigned Connection::send_xinput(std::uint8_t opcode, bool has_reply, Request& request) {
+unsigned Connection::send_xinput(std::uint8_t opcode, bool has_reply, Request& request) const {
     std::array<iovec, 3> parts{{{}, {}, {&request, sizeof request}}};
     const xcb_protocol_request_t kind{.count = 1, .ext = &xinput, .opcode = opcode, .isvoid = !has_reply};
     return xcb.send_request(get(), has_reply ? XCB_REQUEST_CHECKED : 0, &parts[2], &kind);
@@ -56,23 +57,47 @@ void Connection::select_raw_keys() {
                         std::pair(query.major_version, query.minor_version)) {
         throw std::runtime_error(too_old);
     }
+    select_events(root_, XIAllMasterDevices, {XI_RawKeyPress, XI_RawKeyRelease});
+}
 
+void Connection::select_events(xcb_window_t window, std::uint16_t devices, std::initializer_list<int> types) const {
     struct {
         xXISelectEventsReq header;
         xXIEventMask device;
         std::array<unsigned char, 4> events;
-    } select{{.win = root_, .num_masks = 1}, {.deviceid = XIAllMasterDevices, .mask_len = 1}, {}};
-    XISetMask(select.events.data(), XI_RawKeyPress);
-    XISetMask(select.events.data(), XI_RawKeyRelease);
+    } select{{.win = window, .num_masks = 1}, {.deviceid = devices, .mask_len = 1}, {}};
+    for (const int type : types) {
+        select.events[type / 8] |= static_cast<unsigned char>(1 << type % 8);
+    }
     send_xinput(X_XISelectEvents, false, select);
+}
+
+void Connection::select_pointer(xcb_window_t window) const {
+    select_events(window, XIAllDevices, {XI_ButtonPress, XI_ButtonRelease, XI_Motion});
+}
+
+std::optional<PointerEvent> Connection::pointer_event(const xcb_generic_event_t& event) const {
+    const auto& generic = reinterpret_cast<const xcb_ge_generic_event_t&>(event);
+    const bool is_button = generic.event_type == XI_ButtonPress || generic.event_type == XI_ButtonRelease;
+    if (event.response_type != XCB_GE_GENERIC || generic.extension != xinput_opcode_) return std::nullopt;
+    if (!is_button && generic.event_type != XI_Motion) return std::nullopt;
+    // xcb puts a field of its own after the first 32 bytes.
+    constexpr std::size_t head = 32;
+    xXIDeviceEvent device;
+    std::memcpy(&device, &event, head);
+    std::memcpy(reinterpret_cast<char*>(&device) + head, &event + 1, sizeof device - head);
+    // A button comes from its mouse, and again from the master pointer.
+    if (is_button && device.deviceid == device.sourceid) return std::nullopt;
+    return PointerEvent{static_cast<float>(device.event_x >> 16), static_cast<float>(device.event_y >> 16),
+                        is_button ? device.detail : 0, generic.event_type == XI_ButtonPress};
 }
 
 std::optional<RawKey> Connection::raw_key(const xcb_generic_event_t& event) const {
     if (event.response_type != XCB_GE_GENERIC) return std::nullopt;
     const auto& raw = reinterpret_cast<const xXIRawEvent&>(event);
     const bool is_key = raw.evtype == XI_RawKeyPress || raw.evtype == XI_RawKeyRelease;
-    if (raw.extension != xinput_opcode_ || !is_key || raw.detail > UINT8_MAX) return std::nullopt;
-    return RawKey{static_cast<xcb_keycode_t>(raw.detail), raw.evtype == XI_RawKeyPress};
+    if (raw.extension != xinput_opcode_ || !is_key || raw.detail < code_offset) return std::nullopt;
+    return RawKey{raw.detail - code_offset, raw.evtype == XI_RawKeyPress};
 }
 
 xcb_window_t Connection::focus() const {

@@ -1,4 +1,5 @@
-// The thread that talks to the X server, so that no thread of the game ever waits for it.
+#include "plugin/vulkan_layer/x11/listener.hpp"
+
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -14,17 +15,15 @@
 #include "plugin/vulkan_layer/window.hpp"
 #include "plugin/vulkan_layer/x11/window_input.hpp"
 
-namespace visor::layer {
+namespace visor::layer::x11 {
 namespace {
 
 // Events wake the thread at once. This is for what sends none, such as the overlay's own close button.
 constexpr int look_interval_ms = 100;
+constexpr int idle_look_interval_ms = 1000;
 
-std::atomic<WindowHandle> current_window = WindowHandle::none;
-
-void report_no_hotkeys(const std::string& cause) {
-    log_line("there are no hotkeys, and recording goes on: " + cause);
-}
+std::atomic<xcb_window_t> current_window = XCB_NONE;
+std::atomic<bool> lacks_pointer = false;
 
 class Listener {
 public:
@@ -41,13 +40,14 @@ public:
 private:
     void run() noexcept {
         become_own_thread("visor-input");
-        std::optional<x11::Connection> connection;
+        std::optional<Connection> connection;
         try {
             connection.emplace();
             if (set_socket(connection->xcb.get_file_descriptor(connection->get()))) listen(*connection);
         } catch (const std::exception& error) {
             if (set_socket(-1)) guarded([&] { report_no_hotkeys(error.what()); });
         }
+        lacks_pointer = false;
         set_socket(-1);
     }
 
@@ -58,20 +58,22 @@ private:
         return !stopping_;
     }
 
-    static void listen(x11::Connection& connection) {
-        const x11::Xcb& xcb = connection.xcb;
-        x11::WindowInput input(connection);
+    static void listen(Connection& connection) {
+        const Xcb& xcb = connection.xcb;
+        WindowInput input(connection);
         while (xcb.connection_has_error(connection.get()) == 0 && !game_feeds_input()) {
-            input.update(static_cast<xcb_window_t>(current_window.load()));
-            xcb.flush(connection.get());
-            x11::Reply<xcb_generic_event_t> event(xcb.poll_for_event(connection.get()));
-            if (!event) {
-                pollfd socket{xcb.get_file_descriptor(connection.get()), POLLIN};
-                poll(&socket, 1, look_interval_ms);
-            }
-            for (; event; event.reset(xcb.poll_for_queued_event(connection.get()))) {
+            input.update(current_window);
+            lacks_pointer = input.found_pointer_grabbed();
+            // A reply comes after any error. A request that fails each time must not keep the thread awake with those.
+            connection.focus();
+            bool has_news = false;
+            for (Reply<xcb_generic_event_t> event(xcb.poll_for_event(connection.get())); event;
+                 event.reset(xcb.poll_for_queued_event(connection.get()))) {
+                has_news = has_news || event->response_type != 0;
                 input.handle(*event);
             }
+            pollfd socket{xcb.get_file_descriptor(connection.get()), POLLIN};
+            if (!has_news) poll(&socket, 1, visor_overlay_inspecting() ? look_interval_ms : idle_look_interval_ms);
         }
     }
 
@@ -102,16 +104,13 @@ void start_listener() {
 
 }  // namespace
 
-void listen_to(WindowHandle window) noexcept {
-    if (game_feeds_input()) return;
+void follow_window(xcb_window_t window) {
     current_window = window;
-    if (window != WindowHandle::none) return guarded(start_listener);
-    static constinit std::atomic<bool> reported = false;
-    if (!reported.exchange(true)) guarded([] { report_no_hotkeys("the game's window is not an X11 one"); });
+    if (window != XCB_NONE) start_listener();
 }
 
-void stop_listening_to(WindowHandle window) noexcept {
-    current_window.compare_exchange_strong(window, WindowHandle::none);
+bool inspection_lacks_pointer() noexcept {
+    return lacks_pointer;
 }
 
-}  // namespace visor::layer
+}  // namespace visor::layer::x11

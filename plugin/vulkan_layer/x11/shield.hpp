@@ -16,6 +16,8 @@ public:
 
     // Only from the game, never from another program.
     void take_keyboard();
+    // Whether any client has grabbed the pointer, which then does not come here.
+    bool is_pointer_grabbed() const;
 
 private:
     const Connection& connection_;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "plugin/vulkan_layer/x11/keyboard.hpp"
+#include "plugin/vulkan_layer/keys.hpp"
 #include "plugin/vulkan_layer/x11/shield.hpp"
 
 namespace visor::layer::x11 {
@@ -18,15 +18,20 @@ public:
     void update(xcb_window_t window);
     void handle(const xcb_generic_event_t& event);
 
+    // From early in an inspection to its end.
+    bool found_pointer_grabbed() const { return shield_ && was_grabbed_.value_or(false); }
+
 private:
+    void look_for_grab();
     void handle_key(RawKey key);
-    void handle_button(const xcb_button_press_event_t& event, bool down) const;
-    void move_mouse(std::int16_t x, std::int16_t y) const;
+    void handle_pointer(const PointerEvent& event) const;
+    void move_mouse(float x, float y) const;
 
     const Connection& connection_;
     xcb_window_t window_ = XCB_NONE;
     KeysDown keys_;
     std::optional<Shield> shield_;
+    std::optional<bool> was_grabbed_;
     float width_ = 0;  // of the window, while there is a shield
     float height_ = 0;
 };

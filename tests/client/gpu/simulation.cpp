@@ -129,7 +129,8 @@ void Simulation::read(std::uint32_t first, std::span<std::optional<std::uint64_t
     catch_up();
     ++reads;
     for (std::size_t i = 0; i < timestamps.size(); ++i) {
-        if (!slots_.at(first + i).ever_reset) breaches_.emplace_back("a slot was read before its first reset");
+        if (!slots_.at(first + i).ever_reset && !reads_any_slot())
+            breaches_.emplace_back("a slot was read before its first reset");
         timestamps[i] = slots_[first + i].timestamp;
     }
 }

@@ -21,6 +21,7 @@ struct FakeSink final : gpu::Sink {
     void update_context(const GpuContextInfo& info) override { contexts.at(raw(info.id) - 1) = info; }
     void remove_context(GpuContextId /*id*/) override { ++removed; }
     void record(const GpuZoneEvent& zone) override { zones.push_back(zone); }
+    void record(const GpuSemaphoreEvent& semaphore) override { semaphores.push_back(semaphore); }
     void record(const GpuLossEvent& loss) override { lost += loss.zones; }
     void warn(std::string_view text) override { warnings.emplace_back(text); }
     std::string describe(SiteId site) override { return "site " + std::to_string(raw(site)); }
@@ -29,6 +30,7 @@ struct FakeSink final : gpu::Sink {
     std::vector<GpuContextInfo> contexts;
     std::size_t removed = 0;
     std::vector<GpuZoneEvent> zones;
+    std::vector<GpuSemaphoreEvent> semaphores;
     std::uint64_t lost = 0;
     std::vector<std::string> warnings;
 };
@@ -130,6 +132,8 @@ private:
     std::uint64_t reset(std::uint32_t queue, std::span<const gpu::SlotRange> slots, bool in_flight) override;
     bool has_reset(std::uint32_t queue, std::uint64_t ticket) override;
     void read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
+    // As in Vulkan, where such a pool is reset when it is made.
+    bool reads_any_slot() const override { return model.host_reset; }
     std::optional<std::uint64_t> read_clock() override;
 
     void schedule(std::int64_t time, Step step);

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "tests/support/vulkan/headless_device.hpp"
 
 #include <visor/vulkan.hpp>
@@ -21,15 +23,33 @@ using testing::Pair;
 
 constexpr TimeRange always{0, max_time};
 
+std::string labels;
+
+PFN_vkVoidFunction spying_instance_proc_addr(VkInstance instance, const char* name) {
+    const PFN_vkCmdBeginDebugUtilsLabelEXT begin = [](VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+        labels += std::string(label->pLabelName) + (label->color[0] == 1 && label->color[2] == 0 ? " in orange(" : "(");
+        vkCmdBeginDebugUtilsLabelEXT(commands, label);
+    };
+    const PFN_vkCmdEndDebugUtilsLabelEXT end = [](VkCommandBuffer commands) {
+        labels += ")";
+        vkCmdEndDebugUtilsLabelEXT(commands);
+    };
+    if (name == std::string_view("vkCmdBeginDebugUtilsLabelEXT")) return reinterpret_cast<PFN_vkVoidFunction>(begin);
+    if (name == std::string_view("vkCmdEndDebugUtilsLabelEXT")) return reinterpret_cast<PFN_vkVoidFunction>(end);
+    return vkGetInstanceProcAddr(instance, name);
+}
+
 class VulkanZones : public testing::TestWithParam<std::tuple<bool, bool>> {
 protected:
-    void start(std::uint32_t max_zones = 4096) {
+    void start(std::uint32_t max_zones = 4096, bool debug_labels = false) {
         RecordingOptions options;
         options.output = folder / "run.visor";
         recording.emplace(options, [](const std::string& text, bool) { ADD_FAILURE() << text; });
         VISOR_THREAD_NAME("render");
         VisorVulkanSettings settings = gpu.visor_settings();
         settings.max_zones = max_zones;
+        settings.debug_labels = debug_labels;
+        settings.get_instance_proc_addr = spying_instance_proc_addr;
         vulkan = VISOR_VULKAN_CREATE(&settings);
         queue = VISOR_VULKAN_QUEUE(vulkan, gpu.queue, gpu.family, "Graphics");
 
@@ -109,6 +129,7 @@ TEST_P(VulkanZones, OfAReusedBufferLieBetweenEachSubmitAndTheEndOfItsWait) {
         run({frame});
     }
     finish();
+    EXPECT_EQ(labels, "");
 
     const TrackId thread = capture->tracks.begin()->first;
     const std::vector<Zone> waits = zones_in(*capture, thread, always);
@@ -176,6 +197,45 @@ TEST_P(VulkanZones, MaySpanBuffersAndSubmitsThatWereRecordedOutOfOrder) {
     EXPECT_EQ(capture->site(zones[0].site).name, "outer");
     EXPECT_GE(zones[0].end, zones[1].end);
     EXPECT_EQ(zones[1].depth, 1U);
+}
+
+TEST_P(VulkanZones, InATwoViewPassDoNotCollideAtTheEndOfThePool) {
+    start(2);
+    run({recorded([&](VkCommandBuffer commands) {
+        const VkRenderingInfo pass{
+            .sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = {{}, {64, 64}}, .viewMask = 0b11};
+        vkCmdBeginRendering(commands, &pass);
+        for (int count = 0; count < 2; ++count) {
+            VISOR_GPU_ZONE(queue, commands, "eyes");
+        }
+        vkCmdEndRendering(commands);
+    })});
+    finish();
+    EXPECT_THAT(counts(), ElementsAre(Pair("eyes", 2)));
+    EXPECT_EQ(dropped_events(*capture), 0U);
+}
+
+TEST_P(VulkanZones, AreAlsoDebugLabelsIfAskedAndStayBalancedWhenQueriesRunOut) {
+    start(2, true);
+    run({recorded([&](VkCommandBuffer commands) {
+        VISOR_GPU_ZONE_EX(queue, commands, "frame", 0xFF8000, 0);
+        VISOR_GPU_ZONE_DYNAMIC(queue, commands, std::string_view("shadows!", 7));
+        VISOR_GPU_ZONE(queue, commands, "one too many");
+    })});
+    finish();
+    EXPECT_EQ(std::exchange(labels, ""), "frame in orange(shadows())");
+}
+
+TEST_P(VulkanZones, AfterAResyncHaveAKnownAccuracyThoughTheirResultsWereReadLate) {
+    start();
+    const VkCommandBuffer frame = recorded([&](VkCommandBuffer commands) { VISOR_GPU_ZONE(queue, commands, "frame"); });
+    run({frame});
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    VISOR_VULKAN_RESYNC(queue);
+    finish();
+    ASSERT_EQ(zones.size(), 1U);
+    EXPECT_GT(context.info.accuracy_ns, 0);
+    EXPECT_LT(context.info.accuracy_ns, 100 * millisecond);
 }
 
 TEST_P(VulkanZones, HaveATrackForEachQueue) {

@@ -1,6 +1,5 @@
 // What the layer cannot do on a driver, it says once, and it goes on with the rest.
-#include <nlohmann/json.hpp>
-
+#include "tests/plugin/vulkan_layer/faults.hpp"
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 
 namespace visor {
@@ -14,19 +13,7 @@ class LayerOnFaultyDriver : public OnDesktop {
 protected:
     // For 30 frames, on five swapchains in turn.
     SnapshotPtr play(const std::string& fault, const Words& problems) {
-        const ScratchFolder data;
-        std::filesystem::create_directories(data / "vulkan/explicit_layer.d");
-        const nlohmann::json layer{{"name", "VK_LAYER_VISOR_faulty"},
-                                   {"type", "GLOBAL"},
-                                   {"library_path", built("tests/bin/libfaulty_layer.so")},
-                                   {"api_version", "1.4.309"},
-                                   {"implementation_version", "1"},
-                                   {"description", ""}};
-        write_file(data / "vulkan/explicit_layer.d/faulty.json",
-                   nlohmann::json{{"file_format_version", "1.1.2"}, {"layer", layer}}.dump());
-        start({built("tests/bin/layer_game"), "xcb", "30", "remake"}, {},
-              {"FAULT=" + fault, "XDG_DATA_HOME=" + data.path().string(),
-               "VK_INSTANCE_LAYERS=VK_LAYER_VISOR_faulty:VK_LAYER_KHRONOS_validation"});
+        start({built("tests/bin/layer_game"), "xcb", "30", "remake"}, {}, fault_variables(fault));
         SnapshotPtr capture = finish(problems);
         EXPECT_THAT(main_frames_of(*capture), SizeIs(29));
         return capture;
@@ -68,6 +55,15 @@ TEST_F(LayerOnFaultyDriver, TimesNothingWithoutAQueryPool) {
 
 TEST_F(LayerOnFaultyDriver, TimesEverythingWithoutCalibrationOrHostReset) {
     EXPECT_THAT(gpu_zones_named(*play("no-extensions", {}), "Submit"), SizeIs(60));
+}
+
+TEST_F(LayerOnFaultyDriver, AHitchFromASlowCompilerIsExplainedAsOneOnEitherThread) {
+    start({built("tests/bin/layer_game"), "xcb", "120", "compile"}, {"--overlay", "hidden"},
+          fault_variables("slow-compiler"));
+    finish();
+    const std::string hitches = run({built("bin/visor"), "hitches", folder / "run.visor"}).out;
+    EXPECT_THAT(hitches, testing::ContainsRegex("ms: Shader compilation \\+[0-9]+ ms, [^,\n]*\n"));
+    EXPECT_THAT(hitches, testing::ContainsRegex("ms: Shader compilation \\+[0-9]+ ms, compiler, at the same time"));
 }
 
 }  // namespace

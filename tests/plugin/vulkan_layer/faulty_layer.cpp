@@ -1,7 +1,12 @@
 // A layer below Visor's that gives the driver one fault, for a game with one instance and one device.
-// FAULT names a vkCreate call that fails, or is "no-graphics", "no-timestamps" or "no-extensions".
+// FAULT names a vkCreate call that fails, or is "no-graphics", "no-timestamps", "no-extensions", "device-lost" or
+// "slow-compiler". With "count" it prints, at exit, how many barriers and waits it saw, and how many queries were
+// written or reset while a pass was suspended, which the validation layer does not check.
+#include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <span>
+#include <thread>
 
 #include "plugin/vulkan_layer/chain.hpp"
 #include "plugin/vulkan_layer/hooks.hpp"
@@ -65,10 +70,89 @@ VkResult fail() {
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
+struct Counts {
+    ~Counts() {
+        if (is_fault("count")) std::printf("barriers %d waits %d\nmisplaced %d\n", barriers, waits, misplaced);
+    }
+
+    int barriers = 0;
+    int waits = 0;
+    int misplaced = 0;
+    // Of each buffer: its queries and passes, as "q", "[" to begin, "]" to end, "(" to resume and ")" to suspend.
+    std::map<VkCommandBuffer, std::string> recorded;
+    char pass_end = ']';
+} counts;
+
+// Calls `note` and then, unless that gives an error, the next layer. Each use has a lambda, and so statics, of its own.
+template <typename Note, typename Result, typename... Arguments>
+PFN_vkVoidFunction spy(Result (*next)(Arguments...), Note /*note*/) {
+    static Result (*kept)(Arguments...);
+    if ((kept = next) == nullptr) return nullptr;
+    return reinterpret_cast<PFN_vkVoidFunction>(+[](Arguments... arguments) -> Result {
+        if constexpr (std::is_void_v<decltype(Note()(arguments...))>) {
+            Note()(arguments...);
+        } else if (const VkResult result = Note()(arguments...); result < 0) {
+            return result;
+        }
+        return kept(arguments...);
+    });
+}
+
+void count_misplaced(std::span<const VkSubmitInfo> batches) {
+    bool is_suspended = false;
+    for (const VkSubmitInfo& batch : batches) {
+        for (const VkCommandBuffer commands : std::span(batch.pCommandBuffers, batch.commandBufferCount)) {
+            for (const char step : counts.recorded[commands]) {
+                if (step == 'q' && is_suspended) ++counts.misplaced;
+                if (step != 'q') is_suspended = step == ')';
+            }
+        }
+    }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SPY(call, ...) \
+    if (name == #call) return spy(reinterpret_cast<PFN_##call>(next), __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
+
+PFN_vkVoidFunction counting(std::string_view name, PFN_vkVoidFunction next) {
+    SPY(vkCmdPipelineBarrier, [](auto...) { ++counts.barriers; });
+    SPY(vkCmdPipelineBarrier2, [](auto...) { ++counts.barriers; });
+    SPY(vkCmdWaitEvents, [](auto...) { ++counts.barriers; });
+    SPY(vkWaitForFences, [](auto...) { ++counts.waits; });
+    SPY(vkQueueWaitIdle, [](auto...) { ++counts.waits; });
+    SPY(vkGetQueryPoolResults, [](auto, auto, auto, auto, auto, auto, auto, VkQueryResultFlags flags) {
+        counts.waits += (flags & VK_QUERY_RESULT_WAIT_BIT) != 0 ? 1 : 0;
+    });
+    SPY(vkBeginCommandBuffer, [](VkCommandBuffer commands, auto) { counts.recorded[commands].clear(); });
+    SPY(vkCmdWriteTimestamp, [](VkCommandBuffer commands, auto...) { counts.recorded[commands] += 'q'; });
+    SPY(vkCmdResetQueryPool, [](VkCommandBuffer commands, auto...) { counts.recorded[commands] += 'q'; });
+    SPY(vkCmdBeginRendering, [](VkCommandBuffer commands, const VkRenderingInfo* info) {
+        counts.recorded[commands] += (info->flags & VK_RENDERING_RESUMING_BIT) != 0 ? '(' : '[';
+        counts.pass_end = (info->flags & VK_RENDERING_SUSPENDING_BIT) != 0 ? ')' : ']';
+    });
+    SPY(vkCmdEndRendering, [](VkCommandBuffer commands) { counts.recorded[commands] += counts.pass_end; });
+    SPY(vkQueueSubmit, [](VkQueue, std::uint32_t count, const VkSubmitInfo* batches, VkFence) {
+        for (const VkSubmitInfo& batch : std::span(batches, count)) {
+            counts.waits += static_cast<int>(batch.waitSemaphoreCount);
+        }
+        count_misplaced({batches, count});
+    });
+    return next;
+}
+
+PFN_vkVoidFunction faulting(std::string_view name, PFN_vkVoidFunction next) {
+    SPY(vkGetQueryPoolResults, [](auto...) { return is_fault("device-lost") ? VK_ERROR_DEVICE_LOST : VK_SUCCESS; });
+    SPY(vkCreateShaderModule, [](auto...) {
+        if (is_fault("slow-compiler")) std::this_thread::sleep_for(std::chrono::milliseconds(400));
+    });
+    return next;
+}
+
 PFN_vkVoidFunction get_device_proc_addr(VkDevice device, const char* name) {
     if (is_fault(name)) return reinterpret_cast<PFN_vkVoidFunction>(fail);
-    const auto own = find_hook(name, {{"vkGetDeviceProcAddr", get_device_proc_addr}});
-    return own != nullptr ? own : next_device_proc_addr(device, name);
+    if (const auto own = find_hook(name, {{"vkGetDeviceProcAddr", get_device_proc_addr}})) return own;
+    return (is_fault("count") ? counting : faulting)(name, next_device_proc_addr(device, name));
 }
 
 PFN_vkVoidFunction get_instance_proc_addr(VkInstance instance, const char* name) {

@@ -54,13 +54,13 @@ TEST_P(HeadlessLayer, TimesEachBatchOnItsQueueBetweenItsSubmitAndItsFence) {
     // The game takes its queues in turn, and waits for a submit two frames later.
     const std::size_t queues = std::stoul(reported("queues"));
     const std::vector<Zone> waits = zones_named(*capture, "vkWaitForFences");
-    // Those before the first submit are no part of the recording.
-    const auto wait_before = [&](std::size_t frame, std::size_t queue) { return waits.at(frame * queues + queue - 1); };
+    const auto wait_before = [&](std::size_t frame, std::size_t queue) { return waits.at(frame * queues + queue); };
     ASSERT_THAT(capture->gpu_contexts, SizeIs(queues));
     std::size_t queue = 0;
     for (const auto& [id, context] : capture->gpu_contexts) {
         EXPECT_THAT(context.info.name, testing::MatchesRegex("(Graphics|Compute) queue [0-9]+\\.0"));
-        const std::vector<GpuZone> zones = gpu_zones_in(*capture, id, capture->range);
+        std::vector<GpuZone> zones = gpu_zones_in(*capture, id, capture->range);
+        std::erase_if(zones, [&](const GpuZone& zone) { return capture->site(zone.site).name != "Submit"; });
         ASSERT_THAT(zones, SizeIs(frames * zones_per_submit)) << context.info.name;
         Time filling = 0;
         for (std::size_t frame = 0; frame + 2 < frames; ++frame) {

@@ -39,6 +39,14 @@ bool OnDesktop::wait_until_shown(Shown wanted) {
     });
 }
 
+bool OnDesktop::wait_for_cursor(int x, int y) {
+    return wait_for_window([&](const Picture& picture) {
+        desktop.move_mouse(x + 1, y);
+        desktop.move_mouse(x, y);
+        return picture.crop({x, y, 10, 14}).count_near({255, 255, 255}, 0) > 10;
+    });
+}
+
 std::string OnDesktop::save() {
     const std::string announcement = "visor: saved ";
     const std::size_t earlier = game->err().size();

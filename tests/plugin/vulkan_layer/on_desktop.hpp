@@ -26,6 +26,8 @@ protected:
     bool wait_for_window(const std::function<bool(const Picture&)>& wanted);
     // Over the test game, whose picture is one colour.
     bool wait_until_shown(Shown wanted);
+    // Moves the mouse there, in a window at the screen's corner, and waits for the overlay's own cursor.
+    bool wait_for_cursor(int x, int y);
 
     // Presses F6, and returns the file's path.
     std::string save();

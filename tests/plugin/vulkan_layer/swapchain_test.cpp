@@ -1,3 +1,4 @@
+#include "overlay/views/theme.hpp"
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "worker/queries/records.hpp"
 
@@ -40,6 +41,36 @@ TEST_F(LayerSwapchain, OfASecondWindowAddsNoFramesAndNoOverlay) {
     EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(40));
 }
 
+TEST_F(LayerSwapchain, TwoThatArePresentedFromTwoThreadsCountEachFrameOnce) {
+    start({built("tests/bin/layer_game"), "xcb", "40", "two-threads"});
+    const SnapshotPtr capture = finish();
+    EXPECT_THAT(zones_named(*capture, "vkQueuePresentKHR"), SizeIs(80));
+    EXPECT_THAT(main_frames_of(*capture), SizeIs(39));
+    EXPECT_THAT(capture->gpu_contexts, SizeIs(2));
+}
+
+TEST_F(LayerSwapchain, OfTwoThatArePresentedInOneCallTheSurvivorTakesOver) {
+    start({built("tests/bin/layer_game"), "xcb", "80", "one-call"});
+    const SnapshotPtr capture = finish();
+    const std::vector<Frame> frames = main_frames_of(*capture);
+    ASSERT_THAT(frames, SizeIs(79));
+    EXPECT_THAT(zones_named(*capture, "Visor overlay"), SizeIs(80));
+    EXPECT_GT(gpu_zones_named(*capture, "Visor overlay").back().start, frames[70].end);
+}
+
+TEST_F(LayerSwapchain, ThatIsSrgbOrOnlyForStorageShowsTheOverlayInItsOwnColours) {
+    for (const char* kind : {"srgb", "storage"}) {
+        start_and_focus({built("tests/bin/layer_game"), "xcb", "0", kind}, {"--overlay", "timeline"});
+        const ImU32 color = site_color({.name = "Submit"});
+        const auto channel = [&](int shift) { return static_cast<int>(color >> shift & 255); };
+        const Pixel submit{channel(IM_COL32_R_SHIFT), channel(IM_COL32_G_SHIFT), channel(IM_COL32_B_SHIFT)};
+        EXPECT_TRUE(wait_for_window([&](const Picture& picture) { return picture.count_near(submit, 1) > 30; }))
+            << kind;
+        end_game();
+        desktop.forget(window);
+    }
+}
+
 TEST_F(LayerSwapchain, TellsTheCaptureItsGpuDriverAndResolutionWithTheOverlayHidden) {
     using testing::Contains;
     using testing::FieldsAre;
@@ -48,6 +79,7 @@ TEST_F(LayerSwapchain, TellsTheCaptureItsGpuDriverAndResolutionWithTheOverlayHid
     EXPECT_THAT(facts, Contains(FieldsAre("gpu", Not(IsEmpty()))));
     EXPECT_THAT(facts, Contains(FieldsAre("driver", testing::MatchesRegex("[0-9.]+ \\(Vulkan 1[0-9.]+\\)"))));
     EXPECT_THAT(facts, Contains(FieldsAre("resolution", "320x200")));
+    EXPECT_THAT(facts, Contains(FieldsAre("present mode", "FIFO")));
 }
 
 TEST_F(LayerSwapchain, MayStillExistAtExit) {

@@ -1,41 +1,19 @@
 // The real desktop profiler under a headless sway, whose output has a scale of 1.5.
-#include <unistd.h>
-
 #include <sstream>
 
 #include "tests/profiler/desktop/desk.hpp"
+#include "tests/support/desktop/sway.hpp"
 
 namespace visor {
 namespace {
 
-class Sway {
+class HeadlessSway {
 public:
-    explicit Sway(const ScratchFolder& home) : home_(home) {
-        write_file(home / "config",
-                   "xwayland disable\nswaybg_command -\ndefault_border none\n"
-                   "output HEADLESS-1 resolution 1920x1080 scale 1.5\n");
-        Words command{"sway", "--config", home / "config"};
-        // sway is for ordinary users.
-        if (constexpr uid_t nobody = 65534; geteuid() == 0) {
-            if (chown(home.path().c_str(), nobody, nobody) != 0)
-                throw std::runtime_error("cannot give the folder away");
-            const std::string id = std::to_string(nobody);
-            command.insert(command.begin(),
-                           {"setpriv", "--reuid", id, "--regid", id, "--clear-groups", "--pdeathsig", "keep"});
-        }
-        Words headless = variables_of_home(home);
-        headless.insert(headless.end(), {"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1"});
-        server_.emplace(command, headless);
-        wait_until([&] { return std::filesystem::exists(home / "wayland-1") || !server_->running(); });
-        if (!server_->running()) throw std::runtime_error("sway did not start: " + server_->err());
-        // The seat has a keyboard for as long as this runs.
-        keyboard_.emplace(Words{"wtype", "-s", "170000"}, variables());
-    }
+    explicit HeadlessSway(const ScratchFolder& home) : home_(home) {}
 
     Words variables() const {
         Words all = variables_of_home(home_);
-        for (const Words& more :
-             {lavapipe_variables(), validation_variables(), Words{"WAYLAND_DISPLAY=wayland-1", "DISPLAY="}}) {
+        for (const Words& more : {lavapipe_variables(), validation_variables(), sway_.variables()}) {
             all.insert(all.end(), more.begin(), more.end());
         }
         return all;
@@ -62,8 +40,9 @@ public:
 
 private:
     const ScratchFolder& home_;
-    std::optional<Process> server_;
-    std::optional<Process> keyboard_;
+    Sway sway_{"output HEADLESS-1 resolution 1920x1080 scale 1.5", {"WLR_BACKENDS=headless"}};
+    // The seat has a keyboard for as long as this runs.
+    Process keyboard_{{"wtype", "-s", "170000"}, variables()};
 };
 
 // The height of the toolbar's first button, which is 21 at a scale of 1.
@@ -75,7 +54,7 @@ int button_height(const Picture& picture) {
 TEST(DesktopOnWayland, FillsAnOutputWithAFractionalScaleAndTakesKeys) {
     const ScratchFolder home;
     write_run(home / "run.visor");
-    const Sway sway(home);
+    const HeadlessSway sway(home);
     Process viewer({built("bin/visor"), home / "run.visor"}, sway.variables());
 
     Picture picture;

@@ -24,14 +24,15 @@ void HeadlessDevice::create_instance() {
     const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronisation};
-    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
+    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                        .apiVersion = options_.api_version};
     const bool validate = std::getenv("VISOR_TEST_NO_VALIDATION") == nullptr;
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                     .pNext = validate ? &features : nullptr,
                                     .pApplicationInfo = &application,
                                     .enabledLayerCount = validate ? 1U : 0U,
                                     .ppEnabledLayerNames = &layer,
-                                    .enabledExtensionCount = validate ? 2U : 0U,
+                                    .enabledExtensionCount = validate ? 2U : 1U,
                                     .ppEnabledExtensionNames = extensions};
     const VkResult result = vkCreateInstance(&info, nullptr, &instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT) throw std::runtime_error("the validation layer is not installed");
@@ -106,7 +107,7 @@ void HeadlessDevice::create_device() {
     }
     const char* const extension = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = &features11,
+                                  .pNext = options_.api_version >= VK_API_VERSION_1_3 ? &features11 : nullptr,
                                   .queueCreateInfoCount = static_cast<std::uint32_t>(queue_infos.size()),
                                   .pQueueCreateInfos = queue_infos.data(),
                                   .enabledExtensionCount = options_.calibrated_timestamps ? 1U : 0U,
@@ -120,18 +121,6 @@ void HeadlessDevice::create_device() {
                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                        .queueFamilyIndex = family};
     require_success(vkCreateCommandPool(device, &pool, nullptr, &command_pool));
-}
-
-VisorVulkanSettings HeadlessDevice::visor_settings() const {
-    VisorVulkanSettings settings;
-    visor_vulkan_default_settings(&settings, sizeof(settings));
-    settings.get_instance_proc_addr = vkGetInstanceProcAddr;
-    settings.instance = instance;
-    settings.physical_device = physical_device;
-    settings.device = device;
-    settings.calibrated_timestamps = options_.calibrated_timestamps;
-    settings.host_query_reset = options_.host_query_reset;
-    return settings;
 }
 
 VkCommandBuffer HeadlessDevice::begin_commands(VkCommandBufferUsageFlags usage) const {

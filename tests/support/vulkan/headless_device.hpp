@@ -20,6 +20,7 @@ public:
     struct Options {
         bool calibrated_timestamps = true;
         bool host_query_reset = true;
+        std::uint32_t api_version = VK_API_VERSION_1_3;  // below that, it has no feature
     };
 
     struct Queue {
@@ -33,7 +34,18 @@ public:
     HeadlessDevice& operator=(const HeadlessDevice&) = delete;
     ~HeadlessDevice() { close(); }
 
-    VisorVulkanSettings visor_settings() const;
+    // Inline, so that only its callers need Visor's library.
+    VisorVulkanSettings visor_settings() const {
+        VisorVulkanSettings settings;
+        visor_vulkan_default_settings(&settings, sizeof(settings));
+        settings.get_instance_proc_addr = vkGetInstanceProcAddr;
+        settings.instance = instance;
+        settings.physical_device = physical_device;
+        settings.device = device;
+        settings.calibrated_timestamps = options_.calibrated_timestamps;
+        settings.host_query_reset = options_.host_query_reset;
+        return settings;
+    }
 
     // A buffer that has begun recording. It is freed with the device.
     VkCommandBuffer begin_commands(VkCommandBufferUsageFlags usage = 0) const;

@@ -15,6 +15,7 @@
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/lanes.hpp"
 #include "worker/queries/plots.hpp"
+#include "worker/queries/records.hpp"
 #include "worker/queries/statistics.hpp"
 #include "worker/queries/zones.hpp"
 
@@ -39,7 +40,8 @@ SnapshotPtr example() {
         recording.end(main, time + 100 + time % 7000 / 100);
     }
     recording.add(main_frames, Frame{1, 0, 700'000, 30, main});
-    recording.add(queue, GpuZone{inner, 500, 900, 300, 0, main, 100, main, 200});
+    recording.add(queue, GpuZone{inner, 500, 900, 300, 0, main, 100, main, 200, {4, 3, 2, 1}});
+    recording.builder().add(Series{BlockType::gpu_semaphores, raw(queue)}, GpuSemaphore{900, {7, 8, outer, true}});
     recording.add(outer, PlotPoint{50, 2.5});
     recording.add(Message{60, main, VISOR_SEVERITY_ERROR, "hello"});
     recording.add(Gap{70, 80, main, {}, 3});
@@ -62,7 +64,7 @@ std::string contents(const Snapshot& snapshot) {
             put(zone, zone.annotation.name, zone.annotation.value.value_or(0), zone.annotation.color);
         }
     }
-    for (const auto& [id, context, summary] : zone_statistics(snapshot, always).sites) {
+    for (const auto& [id, context, summary, work] : zone_statistics(snapshot, always).sites) {
         const Site& site = snapshot.site(id);
         put(site.name, site.function, site.file, site.line, site.color, site.waiting, summary.count, summary.self);
     }
@@ -70,6 +72,11 @@ std::string contents(const Snapshot& snapshot) {
         put(context.info.name, context.info.api, context.info.period_ns, context.info.valid_bits, context.zone_count);
         for (const GpuZone& zone : gpu_zones_in(snapshot, id, always)) {
             put(raw(zone.site), zone.start, zone.end, zone.self, zone.recorded_at, zone.submitted_at);
+            put(zone.work.draws, zone.work.dispatches, zone.work.transfers, zone.work.barriers);
+        }
+        for (const auto& [time, use] :
+             records_in<GpuSemaphore>(snapshot, {BlockType::gpu_semaphores, raw(id)}, always)) {
+            put(time, use.semaphore, use.value, raw(use.name), use.signals);
         }
     }
     for (const FrameCost& cost : frame_costs(snapshot, frames_in(snapshot, main_frames, always))) {

@@ -105,6 +105,18 @@ TEST_F(Hitches, TheZoneThatGrewIsNamedRatherThanTheLongestOrItsParent) {
     EXPECT_FALSE(findings.back().wants_capture);
 }
 
+TEST_F(Hitches, ShadersThatAnotherThreadCompiledAreNamedOnlyIfTheFrameEndedAfterThem) {
+    const SiteId compile = rig.site("Shader compilation", site_compiles);
+    const auto stall_with = [&](Time compiling) {
+        frame([&](Time start) { return rig.zone(worker, compile, start, start + compiling), start + 80 * ms; });
+        ordinary(20);
+        return lines();
+    };
+    EXPECT_THAT(stall_with(78 * ms), ElementsAre("83.0 ms: Shader compilation +78.0 ms, worker, at the same time"));
+    EXPECT_THAT(stall_with(20 * ms), ElementsAre(StartsWith("83.0 ms: outside any zone +80.0 ms")));
+    EXPECT_THAT(stall_with(90 * ms), ElementsAre(StartsWith("83.0 ms: outside any zone +80.0 ms")));
+}
+
 TEST_F(Hitches, AFrameMustBeFarAboveTheMedianOrOverTheLimit) {
     frame_with(load, 7 * ms);
     EXPECT_THAT(lines(), IsEmpty());

@@ -87,7 +87,6 @@ Device::Device(const char* surface_extension, bool no_host_reset) {
                                   .enabledExtensionCount = has_surfaces ? 1U : 0U,
                                   .ppEnabledExtensionNames = &swapchain};
     check(vkCreateDevice(physical, &info, nullptr, &handle));
-    volkLoadDevice(handle);
     for (const std::uint32_t family : families) {
         vkGetDeviceQueue(handle, family, 0, &queues.emplace_back());
     }

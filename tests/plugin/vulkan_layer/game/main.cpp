@@ -7,6 +7,11 @@
 //     no-host-reset   name hostQueryReset as off
 //     remake          remake the swapchain every 7 frames
 //     two-windows     present two swapchains in each frame
+//     one-call        the same in one call, and close the first window half way
+//     two-threads     present a second window, of a second device, from another thread
+//     srgb, storage   the swapchain's format, or its only use
+//     lock            lock the pointer to the window
+//     compile         make a shader module in frame 40, and wait for another thread to make one in frame 80
 //     no-window       only submit, to a queue of each family; so does a headless game with no surface
 //     slow-input      take events only every 40 frames
 //     no-cleanup      exit with everything alive
@@ -57,7 +62,39 @@ bool can_present(const Device& device, VkSurfaceKHR surface) {
            supported != VK_FALSE;
 }
 
+void make_shader(const Device& device) {
+    static constexpr std::uint32_t code[] = {
+#include "nothing.comp.inc"
+    };
+    const VkShaderModuleCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = sizeof code, .pCode = code};
+    VkShaderModule module{};
+    check(vkCreateShaderModule(device.handle, &info, nullptr, &module));
+    vkDestroyShaderModule(device.handle, module, nullptr);
+}
+
+void compile_in(int frame, const Device& device) {
+    if (frame == 40) make_shader(device);
+    if (frame != 80) return;
+    std::thread([&] {
+        pthread_setname_np(pthread_self(), "compiler");
+        make_shader(device);
+    }).join();
+}
+
+// The two keep in step, so that their presents meet.
+void play_on_two_threads(const std::string& kind, int frames) {
+    const Device devices[] = {{surface_extension(kind), false}, {surface_extension(kind), false}};
+    Screen first(devices[0], open_window(devices[0].instance, kind), {});
+    Screen second(devices[1], open_window(devices[1].instance, kind), {});
+    for (int frame = 0; frame < frames; ++frame) {
+        const std::jthread other(&Screen::draw, &second);
+        first.draw();
+    }
+}
+
 void play(const std::string& kind, int frames, const std::set<std::string>& words) {
+    if (words.contains("two-threads")) return play_on_two_threads(kind, frames);
     const Device device(surface_extension(kind), words.contains("no-host-reset"));
     VisorVulkan* const visor = create_visor(device);
     VisorVulkanQueue* const timed = VISOR_VULKAN_QUEUE(visor, device.queues[0], device.families[0], "The game's queue");
@@ -65,11 +102,15 @@ void play(const std::string& kind, int frames, const std::set<std::string>& word
     VisorVulkanOverlay* const overlay = VISOR_VULKAN_OVERLAY_CREATE(visor, &target);
 
     std::list<Screen> screens;
-    const int windows = !device.has_surfaces || words.contains("no-window") ? 0 : words.contains("two-windows") ? 2 : 1;
+    const int windows = !device.has_surfaces || words.contains("no-window")           ? 0
+                        : words.contains("two-windows") || words.contains("one-call") ? 2
+                                                                                      : 1;
     for (int window = 0; window < windows; ++window) {
-        const VkSurfaceKHR surface = open_window(device.instance, kind);
+        const VkSurfaceKHR surface = open_window(device.instance, kind, words.contains("lock"));
         if (can_present(device, surface)) {
-            screens.emplace_back(device, surface, words.contains("submit2"), timed, overlay);
+            screens.emplace_back(device, surface,
+                                 Screen::Options{words.contains("submit2"), timed, overlay, words.contains("srgb"),
+                                                 words.contains("storage")});
         } else {
             vkDestroySurfaceKHR(device.instance, surface, nullptr);
         }
@@ -87,10 +128,14 @@ void play(const std::string& kind, int frames, const std::set<std::string>& word
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
         if (frame == 10) std::puts("playing");
+        if (words.contains("compile")) compile_in(frame, device);
+        if (words.contains("one-call") && frame == frames / 2) screens.pop_front();
+        std::vector<Screen*> together;
         for (Screen& screen : screens) {
             if (words.contains("remake") && frame % 7 == 0) screen.remake();
-            screen.draw();
+            words.contains("one-call") ? together.push_back(&screen) : screen.draw();
         }
+        if (!together.empty()) Screen::draw_all(together);
         for (Submitter& submitter : submitters) {
             submitter.begin_frame();
             submitter.submit(VK_NULL_HANDLE);

@@ -23,10 +23,9 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
 
 }  // namespace
 
-Screen::Screen(const Device& device, VkSurfaceKHR surface, bool submit2, VisorVulkanQueue* timed,
-               VisorVulkanOverlay* overlay)
-    : device_(device), surface_(surface), overlay_(overlay), submitter_(device, 0, submit2) {
-    submitter_.timed = timed;
+Screen::Screen(const Device& device, VkSurfaceKHR surface, const Options& options)
+    : device_(device), surface_(surface), options_(options), submitter_(device, 0, options.submit2) {
+    submitter_.timed = options.timed;
     remake();
 }
 
@@ -53,15 +52,15 @@ void Screen::remake() {
     check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical, surface_, &limits));
     const std::uint32_t step = remakes_++ % 3;
     extent_ = limits.currentExtent.width != UINT32_MAX ? limits.currentExtent : VkExtent2D{640 + 50 * step, 480};
-    const VkImageUsageFlags attachment = overlay_ != nullptr ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0;
+    const VkImageUsageFlags attachment = options_.overlay != nullptr ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0;
     const VkSwapchainCreateInfoKHR info{
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface_,
         .minImageCount = std::min(limits.minImageCount + step, limits.maxImageCount != 0 ? limits.maxImageCount : 8),
-        .imageFormat = format,
+        .imageFormat = options_.is_srgb ? VK_FORMAT_B8G8R8A8_SRGB : format,
         .imageExtent = extent_,
         .imageArrayLayers = 1,
-        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | attachment,
+        .imageUsage = (options_.is_storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT) | attachment,
         .preTransform = limits.currentTransform,
         .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
         .presentMode = VK_PRESENT_MODE_FIFO_KHR,
@@ -85,11 +84,11 @@ void Screen::remake() {
                                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                          .format = format,
                                          .subresourceRange = whole};
-        if (overlay_ != nullptr) check(vkCreateImageView(device_.handle, &view, nullptr, &image.view));
+        if (options_.overlay != nullptr) check(vkCreateImageView(device_.handle, &view, nullptr, &image.view));
     }
 }
 
-void Screen::draw() {
+std::uint32_t Screen::render() {
     const VkCommandBuffer commands = submitter_.begin_frame();
     std::uint32_t index = 0;
     VkResult acquired = VK_ERROR_OUT_OF_DATE_KHR;
@@ -100,20 +99,42 @@ void Screen::draw() {
     check(acquired);
     const Image& image = images_[index];
 
-    const VkClearColorValue color{{0.2F, 0.4F, 0.6F, 1}};
+    const VkClearColorValue color =
+        options_.is_srgb ? VkClearColorValue{{0.0331F, 0.1329F, 0.3185F, 1}} : VkClearColorValue{{0.2F, 0.4F, 0.6F, 1}};
     VISOR_GPU_ZONE_BEGIN(clear, submitter_.timed, commands, "Clear");
     change_layout(commands, image.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdClearColorImage(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &whole);
+    if (!options_.is_storage) vkCmdClearColorImage(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &whole);
     VISOR_GPU_ZONE_END(clear, submitter_.timed, commands);
-    if (overlay_ != nullptr) draw_overlay(commands, image);
+    if (options_.overlay != nullptr) draw_overlay(commands, image);
     change_layout(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     submitter_.submit(image.drawn);
+    return index;
+}
 
-    const VkPresentInfoKHR present{
-        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &image.drawn, 1, &swapchain_, &index};
-    const VkResult presented = vkQueuePresentKHR(device_.queues[0], &present);
-    if (presented == VK_ERROR_OUT_OF_DATE_KHR || presented == VK_SUBOPTIMAL_KHR) return remake();
-    check(presented);
+void Screen::draw_all(const std::vector<Screen*>& screens) {
+    std::vector<std::uint32_t> indexes;
+    std::vector<VkSemaphore> drawn;
+    std::vector<VkSwapchainKHR> swapchains;
+    for (Screen* const screen : screens) {
+        const std::uint32_t index = indexes.emplace_back(screen->render());
+        drawn.push_back(screen->images_[index].drawn);
+        swapchains.push_back(screen->swapchain_);
+    }
+    const auto count = static_cast<std::uint32_t>(screens.size());
+    std::vector<VkResult> results(count);
+    const VkPresentInfoKHR present{VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                   nullptr,
+                                   count,
+                                   drawn.data(),
+                                   count,
+                                   swapchains.data(),
+                                   indexes.data(),
+                                   results.data()};
+    vkQueuePresentKHR(screens.front()->device_.queues[0], &present);
+    for (std::size_t index = 0; index < count; ++index) {
+        const bool is_stale = results[index] == VK_ERROR_OUT_OF_DATE_KHR || results[index] == VK_SUBOPTIMAL_KHR;
+        is_stale ? screens[index]->remake() : check(results[index]);
+    }
 }
 
 void Screen::draw_overlay(VkCommandBuffer commands, const Image& image) const {
@@ -127,7 +148,7 @@ void Screen::draw_overlay(VkCommandBuffer commands, const Image& image) const {
                                .pColorAttachments = &attachment};
     change_layout(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
     vkCmdBeginRendering(commands, &pass);
-    VISOR_VULKAN_OVERLAY_DRAW(overlay_, commands, extent_);
+    VISOR_VULKAN_OVERLAY_DRAW(options_.overlay, commands, extent_);
     vkCmdEndRendering(commands);
 }
 

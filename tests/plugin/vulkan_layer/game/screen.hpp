@@ -14,8 +14,15 @@ public:
     static constexpr VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
 
     // With no overlay of the game's own, the images are only for transfers.
-    Screen(const Device& device, VkSurfaceKHR surface, bool submit2, VisorVulkanQueue* timed,
-           VisorVulkanOverlay* overlay);
+    struct Options {
+        bool submit2 = false;
+        VisorVulkanQueue* timed = nullptr;
+        VisorVulkanOverlay* overlay = nullptr;
+        bool is_srgb = false;
+        bool is_storage = false;  // and nothing else, so it is not cleared
+    };
+
+    Screen(const Device& device, VkSurfaceKHR surface, const Options& options);
     ~Screen();
     Screen(const Screen&) = delete;
     Screen& operator=(const Screen&) = delete;
@@ -23,7 +30,9 @@ public:
     // With another number of images, and another size if the surface leaves that open. It waits only
     // for the game's own fences.
     void remake();
-    void draw();
+    void draw() { draw_all({this}); }
+    // They are of one device, and are presented in one call.
+    static void draw_all(const std::vector<Screen*>& screens);
 
 private:
     struct Image {
@@ -33,11 +42,13 @@ private:
     };
 
     void destroy_swapchain();
+    // Returns the image's index.
+    std::uint32_t render();
     void draw_overlay(VkCommandBuffer commands, const Image& image) const;
 
     const Device& device_;
     VkSurfaceKHR surface_;
-    VisorVulkanOverlay* overlay_;
+    Options options_;
     Submitter submitter_;
     VkSwapchainKHR swapchain_{};
     VkExtent2D extent_{};

@@ -16,7 +16,7 @@ struct Event {
 
 // `kind` is "xcb", "xlib" or "headless". Windows last as long as the program.
 const char* surface_extension(const std::string& kind);
-VkSurfaceKHR open_window(VkInstance instance, const std::string& kind);
+VkSurfaceKHR open_window(VkInstance instance, const std::string& kind, bool locks_pointer = false);
 
 std::vector<Event> take_events();
 

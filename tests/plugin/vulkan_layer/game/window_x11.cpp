@@ -4,8 +4,7 @@
 #include "tests/plugin/vulkan_layer/game/window.hpp"
 
 // After ours, which Xlib's macros would break.
-#include <X11/Xlib.h>
-#include <xcb/xcb.h>
+#include <X11/Xlib-xcb.h>
 
 #include <vulkan/vulkan_xcb.h>
 #include <vulkan/vulkan_xlib.h>
@@ -33,17 +32,22 @@ const char* surface_extension(const std::string& kind) {
     return kind == "xcb" ? VK_KHR_XCB_SURFACE_EXTENSION_NAME : VK_KHR_XLIB_SURFACE_EXTENSION_NAME;
 }
 
-VkSurfaceKHR open_window(VkInstance instance, const std::string& kind) {
+VkSurfaceKHR open_window(VkInstance instance, const std::string& kind, bool locks_pointer) {
     static int count = 0;
     const Window window =
         XCreateSimpleWindow(display(), DefaultRootWindow(display()), 640 * count++, 0, 640, 480, 0, 0, 0);
-    XSelectInput(display(), window, KeyPressMask | KeyReleaseMask | ButtonPressMask | ButtonReleaseMask);
+    // The last is Godot's.
+    XSelectInput(display(), window,
+                 KeyPressMask | KeyReleaseMask | ButtonPressMask | ButtonReleaseMask | SubstructureRedirectMask);
     XMapWindow(display(), window);
+    if (locks_pointer) {
+        XGrabPointer(display(), window, True, ButtonPressMask | ButtonReleaseMask, GrabModeAsync, GrabModeAsync, window,
+                     None, CurrentTime);
+    }
     XSync(display(), False);
     if (kind == "xcb") {
-        static xcb_connection_t* const connection = xcb_connect(nullptr, nullptr);
         const VkXcbSurfaceCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR,
-                                             .connection = connection,
+                                             .connection = XGetXCBConnection(display()),
                                              .window = static_cast<xcb_window_t>(window)};
         return create_surface<PFN_vkCreateXcbSurfaceKHR>(instance, "vkCreateXcbSurfaceKHR", info);
     }

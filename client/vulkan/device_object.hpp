@@ -1,9 +1,9 @@
-// Ownership of the renderer's Vulkan objects, and failed calls as exceptions.
+// Ownership of Visor's own Vulkan objects, and failed calls as exceptions.
 #pragma once
 
-#include <utility>
+#include <volk.h>
 
-#include "overlay/renderers/vulkan_target.hpp"
+#include <utility>
 
 namespace visor {
 

@@ -1,4 +1,4 @@
-#include "overlay/renderers/device_object.hpp"
+#include "client/vulkan/device_object.hpp"
 
 #include <stdexcept>
 #include <string>
