@@ -9,6 +9,7 @@
 #include "client/platform.hpp"
 #include "overlay/overlay.hpp"
 #include "overlay/renderers/vulkan_renderer.hpp"
+#include "overlay/views/live_status.hpp"
 #include "tests/overlay/renderers/offscreen_swapchain.hpp"
 
 namespace visor::test {
@@ -91,7 +92,9 @@ public:
     double measure_frame(const std::filesystem::path& picture) {
         overlay_.turn_wheel(++frames_ % 2 == 0 ? 1 : -1, 0);
         // Far enough apart that the live views are built anew each time and never just repeated.
-        now_ += 33'000'000;
+        now_ +=
+            3 * millisecond +
+            (overlay_.mode() == VISOR_OVERLAY_HUD && !overlay_.inspecting() ? hud_interval : live_timeline_interval);
         const auto record = [&](VkCommandBuffer commands) {
             const std::int64_t start = thread_cpu_ns();
             const ImDrawData* data = overlay_.build(display, OsTime{now_});
