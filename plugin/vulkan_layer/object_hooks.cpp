@@ -76,6 +76,7 @@ VKAPI_ATTR VkResult VKAPI_CALL set_object_name(VkDevice handle, const VkDebugUti
 }  // namespace
 
 // The call's own type gives the templates their last arguments.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define VISOR_OBJECT_HOOK(call, hook, type) Hook(#call, PFN_##call{hook<&NextFunctions::call, VK_OBJECT_TYPE_##type>})
 
 PFN_vkVoidFunction object_hook(std::string_view name) {

@@ -150,14 +150,15 @@ void measure_overlay(Figures& figures) {
 void measure_layer(Figures& figures) {
     const Desktop desktop(1920, 480);
     const std::vector<std::string> variables = desktop.variables({"VK_INSTANCE_LAYERS=", "VISOR_TEST_NO_VALIDATION=1"});
-    const Run draws({VISOR_PROGRAM, "run", "--", PROGRAMS "/layer_load", "draws"}, variables);
+    const std::string program = PROGRAMS "/layer_load";
+    const Run draws({VISOR_PROGRAM, "run", "--", program, "draws"}, variables);
     const double floor = draws["floor_ns"];
     figures.add("Layer: each of 10,000 draws", "F", 0.5, draws["draw_ns"] / floor);
     figures.add("  recording a label's zone", "F", 0, draws["label_ns"] / floor);
 
     using Words = std::vector<std::string>;
     const auto play = [&](Words command, const char* load) {
-        command.insert(command.end(), {PROGRAMS "/layer_load", load});
+        command.insert(command.end(), {program, load});
         return Run(command, variables);
     };
     const Words hidden{VISOR_PROGRAM, "run", "--overlay", "hidden", "--"};

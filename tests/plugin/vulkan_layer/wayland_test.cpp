@@ -1,4 +1,5 @@
 // A game under sway, which runs in a window of the private X server and takes its keyboard and mouse from that.
+#include "plugin/vulkan_layer/wayland/surface_size.hpp"
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "tests/support/desktop/sway.hpp"
 #include "worker/file/capture_reader.hpp"
@@ -9,6 +10,20 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
+
+TEST(WaylandSurfaceSize, GrowsToTheGamesOwnScaleAsThePointerShowsIt) {
+    layer::wayland::SurfaceSize size;
+    size.set_pixels(1920, 1080);
+    size.set_output_scale(2);
+    size.note(900, 500);
+    EXPECT_EQ(std::pair(size.width(), size.height()), std::pair(960, 540));
+    size.note(1270, 10);
+    EXPECT_EQ(std::pair(size.width(), size.height()), std::pair(1280, 720));
+    size.note(10, 1060);
+    EXPECT_EQ(size.width(), 1920);
+    size.set_pixels(800, 600);
+    EXPECT_EQ(size.width(), 400);
+}
 
 class LayerOnWayland : public OnDesktop, public testing::WithParamInterface<const char*> {
 protected:
