@@ -169,7 +169,7 @@ void WindowInput::press_key(std::uint32_t code, bool down) {
     keys_.set(code, down);
     feed_key(Host::layer, key_of(code), down, keys_.modifiers());
     const bool types = down && (keys_.modifiers() & (VISOR_MODIFIER_CTRL | VISOR_MODIFIER_SUPER)) == 0;
-    if (types && visor_overlay_wants_text()) feed_text(Host::layer, keymap_.text_of(code));
+    if (types && visor_overlay_inspecting()) feed_text(Host::layer, keymap_.text_of(code));
 }
 
 void WindowInput::enter_pointer(std::uint32_t serial, const wl_surface* surface) {

@@ -43,7 +43,8 @@ visor_own_code(visor_test_layer)
 target_link_libraries(visor_test_layer PUBLIC visor_test_validation visor_worker)
 
 # Apart, so that it can be taken to a machine with a GPU and no X libraries.
-visor_add_tests(layer_headless_tests SOURCES headless_test.cpp scenes_test.cpp LIBRARIES visor_test_layer)
+visor_add_tests(layer_headless_tests SOURCES headless_test.cpp scenes_test.cpp LIBRARIES visor_test_layer
+    ALONE *FourTimes*)
 add_dependencies(layer_headless_tests visor_program layer_game_headless layer_scenes faulty_layer)
 
 visor_add_tests(layer_tests

@@ -232,7 +232,7 @@ TEST_P(SceneOnce, FourTimesTheWorkTakesFourTimesAsLongAndAgreesWithTheFence) {
     std::vector<double> shares;
     std::istringstream printed(outcome.out);
     std::string word;
-    for (std::size_t left = 14; left > 0; left -= 2) {
+    for (std::size_t left = 30; left > 0; left -= 2) {
         const auto length = [](const GpuZone& zone) { return static_cast<double>(zone.end - zone.start); };
         double to_fence = 0;
         ASSERT_TRUE(printed >> word >> to_fence);
@@ -241,10 +241,10 @@ TEST_P(SceneOnce, FourTimesTheWorkTakesFourTimesAsLongAndAgreesWithTheFence) {
     }
     std::ranges::sort(ratios);
     std::ranges::sort(shares);
-    std::cout << "four times the work: " << ratios[3] << "; of the time to the fence: " << shares[3] << '\n';
+    std::cout << "four times the work: " << ratios[7] << "; of the time to the fence: " << shares[7] << '\n';
     EXPECT_THAT(ratios, Contains(testing::DoubleNear(4, 0.4)));
-    EXPECT_NEAR(ratios[3], 4, 1.2);
-    EXPECT_GT(shares[3], 0.95);
+    EXPECT_NEAR(ratios[7], 4, 1.2);
+    EXPECT_GT(shares[7], 0.95);
     EXPECT_LE(shares.back(), 1.001);
 }
 

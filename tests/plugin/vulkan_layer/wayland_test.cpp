@@ -66,6 +66,7 @@ TEST_P(LayerOnWayland, InspectionKeepsTheMouseFromTheGameAndTakesText) {
     EXPECT_TRUE(wait_until([&] {
         desktop.press("End");
         desktop.press("m", 200);
+        desktop.press("ctrl+a", 100);
         desktop.type("Look 1!");
         desktop.press("Return", 200);
         const std::vector<Note> notes = list_of<Note>(*open_capture(save()));

@@ -198,17 +198,17 @@ void semaphores() {
     require_success(vkQueueSubmit(stage.gpu.queue, 3, batches, VK_NULL_HANDLE));
 }
 
-// Work of about 60 ms and four times that, in turn.
+// Work of about 35 ms and four times that, in turn.
 void scale() {
     const Stage stage(options);
     int draws = 8;
     stage.run({one_pass(stage, "Warm", draws)});
-    while (stage.run({one_pass(stage, "Warm", draws)}) < 40'000'000) {
+    while (stage.run({one_pass(stage, "Warm", draws)}) < 25'000'000) {
         draws *= 2;
     }
     const VkCommandBuffer once = one_pass(stage, "Once", draws);
     const VkCommandBuffer four_times = one_pass(stage, "Four times", 4 * draws);
-    for (int round = 0; round < 7; ++round) {
+    for (int round = 0; round < 15; ++round) {
         stage.run({once});
         std::printf("to_fence %ld\n", stage.run({four_times}));
     }
