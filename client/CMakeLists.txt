@@ -2,7 +2,7 @@ add_library(visor_client STATIC)
 visor_own_code(visor_client)
 # A program that links the worker and the plugin must not get a second copy of the C API with what the worker uses.
 set_target_properties(visor_client PROPERTIES UNITY_BUILD OFF)
-target_compile_definitions(visor_client PUBLIC VISOR_ENABLE)
+target_compile_definitions(visor_client PUBLIC VISOR_ENABLE VISOR_DETAIL_LIBRARY)
 target_link_libraries(visor_client PUBLIC visor_headers visor_fmt Threads::Threads PRIVATE visor_xxhash)
 target_sources(visor_client PRIVATE
     chunk_pool.cpp
@@ -11,7 +11,7 @@ target_sources(visor_client PRIVATE
     gpu_contexts.cpp
     instrumentation.cpp
     log.cpp
-    platform_linux.cpp
+    platform_${VISOR_OS}.cpp
     recorder.cpp
     site_table.cpp
     writer.cpp
@@ -19,3 +19,8 @@ target_sources(visor_client PRIVATE
 )
 add_subdirectory(gpu)
 add_subdirectory(vulkan)
+if(WIN32)
+    add_subdirectory(d3d12)
+    target_sources(visor_client PRIVATE windows.cpp)
+    target_link_libraries(visor_client PUBLIC ntdll)
+endif()

@@ -21,7 +21,7 @@ VisorSite heap = {"heap"};
 // By name alone, so that the place of an allocation and that of its free name one pool.
 [[gnu::noinline]] SiteId add_pool(VisorSite& pool) {
     const SiteId id = intern({.name = text_of(pool.name), .flags = site_in_bytes}, SiteTable::Origin::source);
-    __atomic_store_n(&pool.id, zone_of(id), __ATOMIC_RELEASE);
+    std::atomic_ref(pool.id).store(zone_of(id), std::memory_order_release);
     return id;
 }
 
@@ -30,7 +30,7 @@ VisorSite heap = {"heap"};
     Writer* const writer = thread_writer();
     if (writer == nullptr) return;
     VisorSite& site = pool != nullptr ? *pool : heap;
-    const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE);
+    const VisorZone known = std::atomic_ref(site.id).load(std::memory_order_acquire);
     const SiteId id = known != 0 ? site_of(known) : add_pool(site);
     writer->emplace<AllocationEvent>(read_ticks(), address, size, id, kind);
 }

@@ -30,7 +30,7 @@ Contexts& all_contexts() {
 
 template <typename Change>
 void change_contexts(Change change) {
-    if (in_forked_child()) return;
+    if (threads_are_gone()) return;
     const Unrecorded unrecorded;
     Contexts& contexts = all_contexts();
     const std::lock_guard lock(contexts.mutex);

@@ -99,7 +99,9 @@ using namespace visor;
 VisorZone visor_zone_begin(VisorSite* site) {
     Writer* const writer = unpaused_writer();
     if (writer == nullptr || site == nullptr) return 0;
-    if (site->category != 0 && (__atomic_load_n(&writer->categories, __ATOMIC_RELAXED) & site->category) == 0) return 0;
+    if (site->category != 0 &&
+        (std::atomic_ref(writer->categories).load(std::memory_order_relaxed) & site->category) == 0)
+        return 0;
     const VisorZone zone = zone_of(intern(*site));
     writer->put_zone(zone, read_ticks());
     return zone;

@@ -29,7 +29,7 @@ void record_plot_in_bytes(std::string_view name, std::uint64_t bytes);
 // Keeps the calling thread out of the recording, and gives it a name of up to 15 bytes in the OS.
 void become_own_thread(const char* name);
 
-// True in the child of a fork, where Visor's threads are gone and its locks may be held for ever.
-bool in_forked_child();
+// True in the child of a fork, and on Windows from ExitProcess on. Visor's locks may then be held for ever.
+bool threads_are_gone();
 
 }  // namespace visor

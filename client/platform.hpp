@@ -36,4 +36,19 @@ void remove_signal_stack(void* stack);
 
 void call_in_forked_child(void (*callback)());
 
+// Whether the system has ended all other threads, wherever they were, as Windows does before it unloads DLLs.
+bool process_is_ending();
+
+// What the game may be about to read of its last failure.
+struct ErrorCodes {
+    int of_c_library = 0;
+    std::uint32_t of_system = 0;
+};
+
+ErrorCodes error_codes();
+void restore(ErrorCodes codes);
+
+// In UTF-8. Empty if it is not set, and in a process with more rights than the user who set it.
+std::string environment_variable(const char* name);
+
 }  // namespace visor

@@ -7,11 +7,17 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <ctime>
 #include <new>
 #include <string_view>
 
 #include "client/clock.hpp"
+#include "client/inline_writer.hpp"
+#include "client/text.hpp"
+
+VisorWriter visor::writer_with_no_room = {nullptr, nullptr, 0, ~0U};
+__thread VisorWriter* visor_writer_v1 = &visor::writer_with_no_room;
 
 namespace visor {
 namespace {
@@ -109,6 +115,22 @@ void remove_signal_stack(void* stack) {
 
 void call_in_forked_child(void (*callback)()) {
     pthread_atfork(nullptr, nullptr, callback);
+}
+
+bool process_is_ending() {
+    return false;
+}
+
+ErrorCodes error_codes() {
+    return {errno};
+}
+
+void restore(ErrorCodes codes) {
+    errno = codes.of_c_library;
+}
+
+std::string environment_variable(const char* name) {
+    return std::string(text_of(secure_getenv(name)));
 }
 
 }  // namespace visor

@@ -1,7 +1,6 @@
 #include "client/recorder.hpp"
 
 #include <array>
-#include <cerrno>
 
 #include "client/clock.hpp"
 #include "client/instrumentation.hpp"
@@ -9,15 +8,11 @@
 #include "client/platform.hpp"
 #include "client/text.hpp"
 
-VisorWriter visor::detail::no_writer = {nullptr, nullptr, 0, ~0U};
 visor::Recorder* visor::detail::recorder = nullptr;
-
-__thread VisorWriter* visor_writer_v1 = &visor::detail::no_writer;
 
 namespace visor {
 namespace {
 
-using detail::no_writer;
 using detail::recorder;
 
 enum class Phase : std::uint8_t { unused, dormant, recording, stopped, forked };
@@ -35,28 +30,32 @@ struct ThreadState {
     std::array<char, max_thread_name_bytes + 1>
         name;  // kept here, so that naming a thread needs no memory while dormant
 };
-__attribute__((tls_model("initial-exec"))) constinit thread_local ThreadState thread{};
+VISOR_THREAD_LOCAL ThreadState thread_state{};
+
+ThreadState& thread() {
+    return own_copy(thread_state);
+}
 
 void end_thread() {
     // What the C library frees after this would otherwise make a writer that never ends.
-    ++thread.unrecorded;
-    remove_signal_stack(thread.signal_stack);
-    visor_writer_v1 = &no_writer;
-    if (thread.writer != nullptr) thread.writer->end();
-    thread.writer = nullptr;
+    ++thread().unrecorded;
+    remove_signal_stack(thread().signal_stack);
+    set_inline_writer(nullptr);
+    if (thread().writer != nullptr) thread().writer->end();
+    thread().writer = nullptr;
 }
 
 void enter_forked_child() {
     phase = phase <= Phase::dormant ? Phase::dormant : Phase::forked;
-    visor_writer_v1 = &no_writer;
-    thread.writer = nullptr;
+    set_inline_writer(nullptr);
+    thread().writer = nullptr;
 }
 
 [[maybe_unused]] const bool watching_forks = (call_in_forked_child(enter_forked_child), true);
 
 void keep_name(std::string_view name) {
-    name = cut_to(thread.name.size() - 1, name);
-    thread.name[name.copy(thread.name.data(), name.size())] = '\0';
+    name = cut_to(thread().name.size() - 1, name);
+    thread().name[name.copy(thread().name.data(), name.size())] = '\0';
 }
 
 bool has_recorder() {
@@ -66,23 +65,23 @@ bool has_recorder() {
 
 }  // namespace
 
-Unrecorded::Unrecorded() : errno_(errno) {
-    ++thread.unrecorded;
-    visor_writer_v1 = &no_writer;
+Unrecorded::Unrecorded() : errors_(error_codes()) {
+    ++thread().unrecorded;
+    set_inline_writer(nullptr);
 }
 
 Unrecorded::~Unrecorded() {
-    if (--thread.unrecorded == 0 && thread.writer != nullptr) visor_writer_v1 = thread.writer;
-    errno = errno_;
+    if (--thread().unrecorded == 0 && thread().writer != nullptr) set_inline_writer(thread().writer);
+    restore(errors_);
 }
 
 RunningGameCode::RunningGameCode() {
-    --thread.unrecorded;
+    --thread().unrecorded;
 }
 
 RunningGameCode::~RunningGameCode() {
-    ++thread.unrecorded;
-    visor_writer_v1 = &no_writer;
+    ++thread().unrecorded;
+    set_inline_writer(nullptr);
 }
 
 void set_first_use(void (*start)()) {
@@ -102,12 +101,13 @@ void retire_in_forked_child() {
     phase = Phase::forked;
 }
 
-bool in_forked_child() {
-    return phase == Phase::forked;
+bool threads_are_gone() {
+    return phase == Phase::forked || process_is_ending();
 }
 
 bool is_recording() {
-    if (is_unused() && thread.unrecorded == 0 && first_use != nullptr) {
+    if (process_is_ending()) return false;
+    if (is_unused() && thread().unrecorded == 0 && first_use != nullptr) {
         const Unrecorded unrecorded;
         first_use.load()();
     }
@@ -135,11 +135,11 @@ void give_signal_stacks(bool give) {
 }
 
 TrackId track_if_attached() {
-    return thread.writer != nullptr ? thread.writer->track() : TrackId::none;
+    return thread().writer != nullptr ? thread().writer->track() : TrackId::none;
 }
 
 bool is_own_thread() {
-    return thread.is_own;
+    return thread().is_own;
 }
 
 void set_paused(bool paused) {
@@ -156,41 +156,42 @@ void set_categories(std::uint32_t mask) {
 
 void set_thread_name(std::string_view name) {
     keep_name(name);
-    if (Writer* const writer = thread_writer()) writer->put(ThreadNameEvent{}, read_ticks(), thread.name.data());
+    if (Writer* const writer = thread_writer()) writer->put(ThreadNameEvent{}, read_ticks(), thread().name.data());
 }
 
 void become_own_thread(const char* name) {
-    ++thread.unrecorded;
-    visor_writer_v1 = &no_writer;
-    thread.is_own = true;
+    ++thread().unrecorded;
+    set_inline_writer(nullptr);
+    thread().is_own = true;
     set_up_own_thread(name);
 }
 
 Writer* detail::attach_thread() noexcept {
-    if (thread.unrecorded > 0) return nullptr;
+    if (thread().unrecorded > 0) return nullptr;
     if (!is_recording()) {
         // With no room, the inline writer calls at once instead of reading the timer first.
-        if (thread.writer != nullptr) thread.writer->limit = thread.writer->cursor;
+        if (thread().writer != nullptr) thread().writer->limit = thread().writer->cursor;
         return nullptr;
     }
     const Unrecorded unrecorded;
     const bool attached = guarded([] {
-        if (thread.name[0] == '\0') keep_name(default_thread_name());
-        if (thread.writer == nullptr) {
+        if (thread().name[0] == '\0') keep_name(default_thread_name());
+        if (thread().writer == nullptr) {
             call_at_thread_exit(end_thread);
-            thread.writer = &recorder->writers.add(os_thread_id());
+            thread().writer = &recorder->writers.add(os_thread_id());
         }
-        if (gives_signal_stacks && thread.signal_stack == nullptr) thread.signal_stack = add_signal_stack();
+        if (gives_signal_stacks && thread().signal_stack == nullptr) thread().signal_stack = add_signal_stack();
         return true;
     });
     // Out of memory. One message is enough, so this thread does not try again.
-    if (!attached) ++thread.unrecorded;
-    if (!attached || !thread.writer->renew()) return nullptr;
-    thread.writer->put(ThreadNameEvent{}, read_ticks(), thread.name.data());
-    return thread.writer;
+    if (!attached) ++thread().unrecorded;
+    if (!attached || !thread().writer->renew()) return nullptr;
+    thread().writer->put(ThreadNameEvent{}, read_ticks(), thread().name.data());
+    return thread().writer;
 }
 
 SiteId detail::add_site(const SiteKey& key, SiteTable::Origin origin) noexcept {
+    if (process_is_ending()) return SiteId::overflow;
     const Unrecorded unrecorded;
     const SiteId site = guarded([&] { return recorder->sites.add(key, origin); });
     return site == SiteId::none ? SiteId::overflow : site;
@@ -201,7 +202,7 @@ SiteId detail::add_site(VisorSite& site) noexcept {
     const SiteId id = intern({name, text_of(site.function), text_of(site.file), site.line, site.color & 0xFFFFFF,
                               site.flags & VISOR_SITE_WAITING},
                              SiteTable::Origin::source);
-    __atomic_store_n(&site.id, zone_of(id), __ATOMIC_RELEASE);
+    std::atomic_ref(site.id).store(zone_of(id), std::memory_order_release);
     return id;
 }
 

@@ -6,11 +6,10 @@
 
 #include <string_view>
 
+#include "client/inline_writer.hpp"
+#include "client/platform.hpp"
 #include "client/site_table.hpp"
 #include "client/writer_set.hpp"
-
-// Read by the inline writer. Until a thread records, it points at a writer with no room.
-extern "C" VISOR_API __attribute__((tls_model("initial-exec"))) __thread VisorWriter* visor_writer_v1;
 
 namespace visor {
 
@@ -25,7 +24,7 @@ struct Recorder {
 void set_first_use(void (*start)());
 bool is_unused();
 void stay_dormant();
-// Makes in_forked_child() true even if the parent had not yet recorded.
+// Makes threads_are_gone() true even if the parent had not yet recorded.
 void retire_in_forked_child();
 
 // Counts as a first use.
@@ -46,7 +45,6 @@ void set_categories(std::uint32_t mask);
 void set_thread_name(std::string_view name);
 
 namespace detail {
-extern VisorWriter no_writer;
 extern Recorder* recorder;
 Writer* attach_thread() noexcept;
 SiteId add_site(const SiteKey& key, SiteTable::Origin origin) noexcept;
@@ -55,8 +53,8 @@ SiteId add_site(VisorSite& site) noexcept;
 
 // The calling thread's, or null if it is not being recorded. Counts as a first use.
 inline Writer* thread_writer() {
-    VisorWriter* const writer = visor_writer_v1;
-    if (writer != &detail::no_writer && static_cast<Writer*>(writer)->is_current()) return static_cast<Writer*>(writer);
+    VisorWriter* const writer = inline_writer();
+    if (writer != nullptr && static_cast<Writer*>(writer)->is_current()) return static_cast<Writer*>(writer);
     return detail::attach_thread();
 }
 
@@ -77,7 +75,7 @@ inline SiteId intern(const SiteKey& key, SiteTable::Origin origin) {
 
 // The same for one of the game's, in which the id is then kept.
 inline SiteId intern(VisorSite& site) {
-    const VisorZone known = __atomic_load_n(&site.id, __ATOMIC_ACQUIRE);
+    const VisorZone known = std::atomic_ref(site.id).load(std::memory_order_acquire);
     return known != 0 ? site_of(known) : detail::add_site(site);
 }
 
@@ -91,7 +89,8 @@ public:
 };
 
 // While one exists, the calling thread records nothing. Hold it around Visor's locks: the game's
-// allocator may have zones, which would come back for the same lock. It also preserves errno.
+// allocator may have zones, which would come back for the same lock. It also preserves errno
+// and the last error of Windows.
 class Unrecorded {
 public:
     Unrecorded();
@@ -100,7 +99,7 @@ public:
     Unrecorded& operator=(const Unrecorded&) = delete;
 
 private:
-    int errno_;
+    ErrorCodes errors_;
 };
 
 }  // namespace visor

@@ -10,7 +10,7 @@ namespace visor {
 // A reading of the CPU's timer, whose rate is known only to the collector.
 enum class Ticks : std::uint64_t {};
 
-// Nanoseconds on the OS's monotonic clock (CLOCK_MONOTONIC).
+// Nanoseconds on the OS's monotonic clock (CLOCK_MONOTONIC, or the performance counter).
 enum class OsTime : std::int64_t {};
 
 // Sites also name plots and frame sets. Ids hold for the life of the process.

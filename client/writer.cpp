@@ -44,7 +44,7 @@ bool Writer::renew() {
 void Writer::put_zone_slowly(std::uint32_t code, Ticks ticks) {
     if (make_room(1, ticks)) {
         *cursor = raw(ticks) << code_bits | code;
-        __atomic_store_n(&cursor, cursor + 1, __ATOMIC_RELEASE);
+        std::atomic_ref(cursor).store(cursor + 1, std::memory_order_release);
         return;
     }
     count_drop(ticks);
@@ -69,10 +69,10 @@ bool Writer::make_room(std::size_t words, Ticks ticks) {
         chunk_->end = cursor;
         chunk_->next = next;
         chunk_ = next;
-        __atomic_store_n(&cursor, next->words.data(), __ATOMIC_RELEASE);
+        std::atomic_ref(cursor).store(next->words.data(), std::memory_order_release);
     }
     limit = end_of(chunk_);
-    if (raw(ticks) >= __atomic_load_n(&deadline, __ATOMIC_RELAXED)) set_time_base(ticks);
+    if (raw(ticks) >= std::atomic_ref(deadline).load(std::memory_order_relaxed)) set_time_base(ticks);
     for (const auto& [mark, marked_at] : std::span(marks_).first(std::exchange(held_marks_, 0))) {
         append(mark, marked_at);
     }
@@ -97,7 +97,7 @@ void Writer::count_drop(Ticks ticks) {
 
 void Writer::set_time_base(Ticks ticks) {
     append(TimeBaseEvent{ticks, generation_}, ticks);
-    __atomic_store_n(&deadline, raw(ticks) + time_base_life, __ATOMIC_SEQ_CST);
+    std::atomic_ref(deadline).store(raw(ticks) + time_base_life);
     // That store may have overwritten the interrupt of a stop or a pause.
     if (generation_ != switches_.generation || switches_.paused) interrupt();
 }

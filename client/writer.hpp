@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "client/chunk_pool.hpp"
+#include "client/compiler.hpp"
 
 namespace visor {
 
@@ -63,10 +64,10 @@ public:
         if (!reserve(Event::type, sizeof(Event), ticks)) return;
         Word* const head = cursor;
         // These fill a cache line in two calls, and the collector's core read it last.
-        __builtin_prefetch(head + 64, 1);
+        prefetch_to_write(head + 64);
         *head = head_word(Event::type, sizeof(Event), ticks);
         new (head + 1) Event{fields...};
-        __atomic_store_n(&cursor, head + 1 + words_for(sizeof(Event)), __ATOMIC_RELEASE);
+        std::atomic_ref(cursor).store(head + 1 + words_for(sizeof(Event)), std::memory_order_release);
     }
 
     // The thread must not touch the writer afterwards.
@@ -75,7 +76,7 @@ public:
     // ---- For any thread ----
 
     // Makes the thread's next event take the slow path, where it notices a new generation.
-    void interrupt() { __atomic_store_n(&deadline, 0, __ATOMIC_SEQ_CST); }
+    void interrupt() { std::atomic_ref(deadline).store(0); }
 
     // ---- For the collector ----
 
@@ -84,7 +85,7 @@ public:
     bool predates(std::uint64_t generation) const { return first_generation_ != generation; }
 
     // Extends what unread() gives to all that has been written by now.
-    void look() { seen_ = __atomic_load_n(&cursor, __ATOMIC_ACQUIRE); }
+    void look() { seen_ = std::atomic_ref(cursor).load(std::memory_order_acquire); }
     // The next whole events; empty once all that look() saw has been consumed.
     std::span<const Word> unread();
     void consume(std::size_t words) { read_ += words; }
@@ -100,7 +101,8 @@ public:
 private:
     bool reserve(EventType type, std::size_t bytes, Ticks ticks) {
         const std::size_t words = 1 + words_for(bytes);
-        if (cursor + words <= limit && raw(ticks) < __atomic_load_n(&deadline, __ATOMIC_RELAXED)) [[likely]] {
+        if (cursor + words <= limit && raw(ticks) < std::atomic_ref(deadline).load(std::memory_order_relaxed))
+            [[likely]] {
             return true;
         }
         if (make_room(words, ticks)) return true;
@@ -116,7 +118,7 @@ private:
         *head = head_word(type_of<Event>, bytes, ticks);
         std::memcpy(head + 1, &event, size_of<Event>);
         std::memcpy(reinterpret_cast<char*>(head + 1) + size_of<Event>, text.data(), text.size());
-        __atomic_store_n(&cursor, head + 1 + words_for(bytes), __ATOMIC_RELEASE);
+        std::atomic_ref(cursor).store(head + 1 + words_for(bytes), std::memory_order_release);
     }
 
     void put_zone_slowly(std::uint32_t code, Ticks ticks);

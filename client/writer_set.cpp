@@ -81,7 +81,7 @@ void WriterSet::set_categories(std::uint32_t mask) {
     const std::lock_guard lock(mutex_);
     categories_ = mask;
     for (const auto& writer : writers_) {
-        __atomic_store_n(&writer->categories, mask, __ATOMIC_RELAXED);
+        std::atomic_ref(writer->categories).store(mask, std::memory_order_relaxed);
     }
 }
 

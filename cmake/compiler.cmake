@@ -20,8 +20,35 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
 
-add_compile_options(-ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections)
+# The ending of platform sources.
+if(WIN32)
+    set(VISOR_OS windows)
+    # Windows 10. MinGW's methods that return a struct need the last to have Microsoft's calling convention.
+    add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS
+        WIDL_EXPLICIT_AGGREGATE_RETURNS)
+    set(CMAKE_SHARED_LIBRARY_PREFIX "")
+    set(CMAKE_SHARED_MODULE_PREFIX "")
+else()
+    set(VISOR_OS linux)
+endif()
+
+if(MSVC)
+    # 5030 is about attributes such as gnu::always_inline, which are hints that a compiler may pass over.
+    add_compile_options(/utf-8 /bigobj /wd5030)
+    set(visor_warnings /W3 /permissive-)
+    set(visor_unoptimised /Od)
+else()
+    set(visor_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+    set(visor_unoptimised -O0)
+    add_link_options(LINKER:--gc-sections)
+endif()
+if(MINGW)
+    add_link_options(-static)
+    # Each function that is not inlined gets a section, and the assembler's time grows with their square.
+    set(visor_unoptimised -Og -Wno-maybe-uninitialized -Wa,-mbig-obj)
+elseif(NOT MSVC)
+    add_compile_options(-ffunction-sections -fdata-sections)
+endif()
 if(VISOR_SANITIZE)
     add_compile_options(-fsanitize=${VISOR_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${VISOR_SANITIZE})
@@ -30,8 +57,7 @@ endif()
 # Marks a target as Visor's own code, as opposed to a dependency's.
 function(visor_own_code target)
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
-    target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+    target_compile_options(${target} PRIVATE ${visor_warnings})
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${VISOR_WARNINGS_AS_ERRORS})
     # Most of a source's compile time goes on the standard library's headers, so sources are compiled in
     # batches. Names in unnamed namespaces must therefore differ within a target. -DCMAKE_UNITY_BUILD=OFF

@@ -2,15 +2,12 @@
 
 include(FetchContent)
 find_package(Threads REQUIRED)
-find_path(VISOR_XXHASH_DIR xxhash.h REQUIRED)
-find_path(VISOR_STB_DIR stb_dxt.h PATH_SUFFIXES stb REQUIRED)
-find_path(VISOR_ASIO_DIR asio/io_context.hpp REQUIRED)
 
 # Gets a library's source without running its own CMake files, whose targets and options could
 # collide with those of a game that builds the same library.
 macro(visor_fetch name repository tag)
-    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
-        GIT_SHALLOW ON SOURCE_SUBDIR no-cmake)
+    FetchContent_Declare(${name} URL https://github.com/${repository}/archive/${tag}.tar.gz
+        DOWNLOAD_EXTRACT_TIMESTAMP OFF SOURCE_SUBDIR no-cmake)
     FetchContent_MakeAvailable(${name})
 endmacro()
 
@@ -18,16 +15,32 @@ visor_fetch(fmt fmtlib/fmt 10.1.1)
 add_library(visor_fmt STATIC "${fmt_SOURCE_DIR}/src/format.cc")
 target_include_directories(visor_fmt SYSTEM PUBLIC "${fmt_SOURCE_DIR}/include")
 
-add_library(visor_xxhash INTERFACE)
-target_include_directories(visor_xxhash SYSTEM INTERFACE "${VISOR_XXHASH_DIR}")
+# The target visor_NAME for a library that is only headers: the system's, or on Windows a download.
+function(visor_header_library name header repository tag)
+    set(where "")
+    if(WIN32)
+        visor_fetch(${name} ${repository} ${tag})
+        set(where PATHS "${${name}_SOURCE_DIR}" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+    endif()
+    string(TOUPPER VISOR_${name}_DIR folder)
+    find_path(${folder} ${header} REQUIRED ${where} PATH_SUFFIXES include ${name} ${name}/include)
+    add_library(visor_${name} INTERFACE)
+    target_include_directories(visor_${name} SYSTEM INTERFACE "${${folder}}")
+endfunction()
+
+if(VISOR_BUILD_PROFILER OR VISOR_BUILD_SAMPLES OR VISOR_BUILD_TESTS)
+    visor_header_library(cli11 CLI/CLI.hpp CLIUtils/CLI11 v2.1.2)
+    visor_header_library(json nlohmann/json.hpp nlohmann/json v3.11.2)
+endif()
+visor_header_library(stb stb_dxt.h nothings/stb 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+visor_header_library(xxhash xxhash.h Cyan4973/xxHash v0.8.1)
 target_compile_definitions(visor_xxhash INTERFACE XXH_INLINE_ALL)
 
-add_library(visor_stb INTERFACE)
-target_include_directories(visor_stb SYSTEM INTERFACE "${VISOR_STB_DIR}")
-
-add_library(visor_asio INTERFACE)
-target_include_directories(visor_asio SYSTEM INTERFACE "${VISOR_ASIO_DIR}")
+visor_header_library(asio asio/io_context.hpp chriskohlhoff/asio asio-1-22-1)
 target_compile_definitions(visor_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED ASIO_DISABLE_VISIBILITY)
+if(WIN32)
+    target_link_libraries(visor_asio INTERFACE ws2_32 mswsock)
+endif()
 if(VISOR_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The sanitizer ignores Asio's fences, which can only make it stricter.
     target_compile_options(visor_asio INTERFACE -Wno-tsan)

@@ -1,3 +1,6 @@
 add_subdirectory(tracy)
 add_subdirectory(sdl3)
 add_subdirectory(glfw)
+if(WIN32)
+    add_subdirectory(win32)
+endif()

@@ -4,8 +4,13 @@ target_include_directories(visor_imgui SYSTEM PUBLIC "${imgui_SOURCE_DIR}")
 target_include_directories(visor_imgui PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(visor_imgui PUBLIC IMGUI_USER_CONFIG="overlay/imgui_config.hpp")
 
+if(CMAKE_HOST_WIN32 AND NOT VISOR_FONT)
+    FetchContent_Declare(roboto DOWNLOAD_EXTRACT_TIMESTAMP OFF
+        URL https://github.com/googlefonts/roboto-2/releases/download/v2.138/roboto-unhinted.zip)
+    FetchContent_MakeAvailable(roboto)
+endif()
 find_file(VISOR_FONT Roboto-Regular.ttf NO_CMAKE_FIND_ROOT_PATH DOC "The font that is embedded in the overlay"
-    PATHS /usr/share/fonts /usr/local/share/fonts
+    PATHS /usr/share/fonts /usr/local/share/fonts ${roboto_SOURCE_DIR}
     PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto roboto TTF truetype)
 if(NOT VISOR_FONT)
     message(FATAL_ERROR "Roboto-Regular.ttf was not found. Run scripts/setup, or set VISOR_FONT to a TrueType file.")

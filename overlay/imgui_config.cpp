@@ -19,7 +19,7 @@ std::atomic<int> failures;
 
 }  // namespace
 
-constinit thread_local ImGuiContext* current_imgui_context = nullptr;
+VISOR_THREAD_LOCAL ImGuiContext* current_imgui_context = nullptr;
 
 void report_imgui_assertion(const char* expression, const char* file, int line) noexcept {
     if (failures.fetch_add(1, std::memory_order_relaxed) >= 5) return;

@@ -7,16 +7,15 @@
 
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "client/platform.hpp"
 #include "client/recorder.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
 #include "plugin/desktop_launch.hpp"
+#include "plugin/lifetime.hpp"
 #include "plugin/saved_callback.hpp"
 #include "worker/stream/server.hpp"
-
-// Null unless the program has VISOR_STAY_DORMANT().
-#pragma weak visor_detail_stay_dormant
 
 namespace visor {
 namespace {
@@ -28,6 +27,8 @@ struct Running {
 
 // Starts and stops take turns under this one, which is held while threads are joined.
 std::mutex turn_mutex;
+// It has stopped recording, but its threads have yet to be joined. Owned, and under that lock.
+Running* unfinished = nullptr;
 
 // Never held for long. The pointers own; they are raw so that exit destroys nothing.
 std::mutex state_mutex;
@@ -46,7 +47,25 @@ void announce(const std::string& text, bool is_problem) {
 }
 
 // The caller holds turn_mutex.
+void finish_stopping() {
+    if (unfinished == nullptr) return;
+    const std::unique_ptr<Running> stopped(std::exchange(unfinished, nullptr));
+    std::unique_lock lock(state_mutex);
+    const auto callbacks = stop_callbacks;
+    lock.unlock();
+    for (void (*callback)() : callbacks) {
+        if (callback != nullptr) callback();
+    }
+}
+
+// The caller holds turn_mutex.
 void start(const VisorSettings* given) {
+    if (unfinished != nullptr && holds_up_threads()) {
+        throw std::logic_error(
+            "visor_start: the last recording was stopped while a DLL was loaded or unloaded, so "
+            "the next cannot start at such a time");
+    }
+    finish_stopping();
     if (running != nullptr) {
         throw std::logic_error(
             "visor_start: a recording is running already. Call it before the first zone, or use VISOR_STAY_DORMANT()");
@@ -68,19 +87,15 @@ void start_at_first_use() {
 }
 
 void stop() {
-    if (in_forked_child()) return;
+    if (threads_are_gone()) return;
     if (is_own_thread()) throw std::logic_error("a recording cannot be stopped from the callback of visor_on_saved");
     const Unrecorded unrecorded;
     const std::lock_guard turn(turn_mutex);
     stay_dormant();
-    std::unique_lock lock(state_mutex);
-    const std::unique_ptr<Running> stopped(std::exchange(running, nullptr));
-    const auto callbacks = stop_callbacks;
-    lock.unlock();
-    if (!stopped) return;
-    for (void (*callback)() : callbacks) {
-        if (callback != nullptr) callback();
-    }
+    if (const std::lock_guard lock(state_mutex); running != nullptr) unfinished = std::exchange(running, nullptr);
+    if (!holds_up_threads()) return finish_stopping();
+    // Its threads complete the files as soon as they may, and the next start or stop joins them.
+    if (unfinished != nullptr) unfinished->recording->begin_to_stop();
 }
 
 // A thread that was starting or stopping at the fork does not exist in the child.
@@ -88,16 +103,16 @@ void notice_interrupted_turn() {
     if (!std::unique_lock(turn_mutex, std::try_to_lock)) retire_in_forked_child();
 }
 
-// The library is initialised before the modules that link it, so this is destroyed after their
-// static objects, whose zones are still recorded.
-const struct Lifetime {
-    Lifetime() {
-        if (&visor_detail_stay_dormant != nullptr) stay_dormant();
-        set_first_use(start_at_first_use);
-        call_in_forked_child(notice_interrupted_turn);
-    }
-    ~Lifetime() { guarded(stop); }
-} lifetime;
+// The library is initialised before the modules that link it, so it stops after the destructors of
+// their static objects, whose zones are still recorded.
+[[maybe_unused]] const bool is_set_up = [] {
+    pin_library();
+    if (program_stays_dormant()) stay_dormant();
+    set_first_use(start_at_first_use);
+    call_in_forked_child(notice_interrupted_turn);
+    call_at_exit([] { guarded(stop); });
+    return true;
+}();
 
 template <typename Use>
 auto with_running(Use use) -> decltype(use(*running)) {
@@ -162,7 +177,7 @@ std::shared_ptr<const Session> current_session() {
 }
 
 Notice latest_notice() {
-    if (in_forked_child()) return {};
+    if (threads_are_gone()) return {};
     const Unrecorded unrecorded;
     const std::lock_guard lock(notice_mutex);
     return notice != nullptr ? *notice : Notice{};
@@ -184,7 +199,7 @@ void visor_default_settings(VisorSettings* settings, size_t size) {
 bool visor_start(const VisorSettings* settings) {
     const Unrecorded unrecorded;
     return guarded([&] {
-        if (in_forked_child())
+        if (threads_are_gone())
             throw std::logic_error("visor_start: a forked child of a recorded process cannot record");
         if (is_own_thread())
             throw std::logic_error("visor_start: the callback of visor_on_saved cannot start a recording");
@@ -201,7 +216,7 @@ void visor_stop() {
 bool visor_save(const char* path) {
     return guarded([&] {
         return with_running([&](Running& now) {
-            const std::filesystem::path given = text_of(path);
+            const std::filesystem::path given = path_from(text_of(path));
             return now.recording->save({given.empty() ? given : std::filesystem::absolute(given)});
         });
     });

@@ -4,11 +4,12 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "client/log.hpp"
+#include "client/path.hpp"
+#include "client/platform.hpp"
 #include "client/sized_settings.hpp"
 #include "client/text.hpp"
 #include "worker/file/output_stream.hpp"
@@ -20,13 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Not for a process that runs with more rights than the user who set it.
-std::string_view variable(const char* name) {
-    return text_of(secure_getenv(name));
-}
-
 void pass_over(const char* name, std::string_view expected) {
-    log_line(fmt::format("{} is ignored: expected {}, not \"{}\"", name, expected, printable(variable(name))));
+    log_line(
+        fmt::format("{} is ignored: expected {}, not \"{}\"", name, expected, printable(environment_variable(name))));
 }
 
 template <typename Number>
@@ -36,11 +33,11 @@ Number resolve_number(const char* member, Number given, const char* name, Number
         fmt::format("a {}number from {} to {}", std::is_integral_v<Number> ? "whole " : "", least, most);
     if (!fits(given))
         throw std::invalid_argument(fmt::format("VisorSettings.{}: expected {}, not {}", member, expected, given));
-    const std::string_view text = variable(name);
+    const std::string text = environment_variable(name);
     if (text.empty()) return given;
     Number number{};
-    const auto parsed = std::from_chars(text.begin(), text.end(), number);
-    if (parsed.ec == std::errc() && parsed.ptr == text.end() && fits(number)) return number;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && fits(number)) return number;
     pass_over(name, expected);
     return given;
 }
@@ -57,15 +54,16 @@ VisorOverlayMode resolve_overlay(const VisorSettings& given) {
     std::memcpy(&number, &given.overlay, sizeof number);
     if (number >= names.size())
         throw std::invalid_argument(fmt::format("VisorSettings.overlay: {} is no mode", number));
-    const std::string_view text = variable("VISOR_OVERLAY");
-    const auto* const found = std::ranges::find(names, text);
+    const std::string text = environment_variable("VISOR_OVERLAY");
+    const auto found = std::ranges::find(names, text);
     if (found != names.end()) return static_cast<VisorOverlayMode>(found - names.begin());
     if (!text.empty()) pass_over("VISOR_OVERLAY", "hidden, hud or timeline");
     return given.overlay;
 }
 
-std::string_view resolve_text(const char* given, const char* name) {
-    return variable(name).empty() ? text_of(given) : variable(name);
+std::string resolve_text(const char* given, const char* name) {
+    const std::string text = environment_variable(name);
+    return text.empty() ? std::string(text_of(given)) : text;
 }
 
 std::string resolve_listen(const char* given) {
@@ -75,27 +73,28 @@ std::string resolve_listen(const char* given) {
         throw std::invalid_argument(
             fmt::format("VisorSettings.listen: expected {}, not \"{}\"", expected, printable(member)));
     }
-    const std::string_view text = variable("VISOR_LISTEN");
-    if (parse_address(text)) return std::string(text);
+    std::string text = environment_variable("VISOR_LISTEN");
+    if (parse_address(text)) return text;
     if (!text.empty()) pass_over("VISOR_LISTEN", expected);
     return std::string(member);
 }
 
 // Games change their working folder.
 fs::path resolve_path(const char* given, const char* name) {
-    const fs::path path = resolve_text(given, name);
+    const fs::path path = path_from(resolve_text(given, name));
     return path.empty() ? path : fs::absolute(path);
 }
 
 // `visor run` says when it began, so that a game does not replace what its launcher wrote before it ended.
 fs::path resolve_output(const char* given) {
     fs::path path = resolve_path(given, "VISOR_OUTPUT");
-    const std::string_view began = variable("VISOR_DETAIL_RUN_BEGAN");
+    const std::string began = environment_variable("VISOR_DETAIL_RUN_BEGAN");
     std::int64_t unix_ns = 0;
     std::error_code error;
-    if (std::from_chars(began.begin(), began.end(), unix_ns).ec != std::errc() || !fs::is_regular_file(path, error))
+    if (std::from_chars(began.data(), began.data() + began.size(), unix_ns).ec != std::errc() ||
+        !fs::is_regular_file(path, error))
         return path;
-    const auto written = std::chrono::file_clock::to_sys(fs::last_write_time(path, error));
+    const auto written = system_time_of(fs::last_write_time(path, error));
     return written.time_since_epoch() > std::chrono::nanoseconds(unix_ns) ? output_of_this_process(path) : path;
 }
 

@@ -5,6 +5,7 @@
 #include "client/log.hpp"
 #include "profiler/desktop/command.hpp"
 #include "profiler/files/commands.hpp"
+#include "profiler/files/terminal.hpp"
 #include "profiler/reports/commands.hpp"
 #include "profiler/run/run_command.hpp"
 #include "worker/host/machine.hpp"
@@ -16,6 +17,7 @@ constexpr int bad_input = 1;
 constexpr int wrong_usage = 2;
 
 int run(int argc, char** argv) {
+    visor::prepare_terminal();
     CLI::App app("Visor, a profiler inside the game", "visor");
     app.set_version_flag("--version", "visor " VISOR_VERSION);
     visor::use_cores(visor::core_count());

@@ -1,3 +1,6 @@
 include("${PROJECT_SOURCE_DIR}/cmake/sdl3.cmake")
 add_subdirectory(game)
 add_subdirectory(vulkan)
+if(WIN32)
+    add_subdirectory(d3d12)
+endif()

@@ -1,7 +1,7 @@
 add_library(visor_worker STATIC)
 visor_own_code(visor_worker)
 target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_asio visor_stb visor_xxhash visor_zstd)
-set_source_files_properties(host/machine_linux.cpp PROPERTIES COMPILE_DEFINITIONS VISOR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(host/machine_${VISOR_OS}.cpp PROPERTIES COMPILE_DEFINITIONS VISOR_VERSION="${PROJECT_VERSION}")
 target_sources(visor_worker PRIVATE
     blocks/block.cpp
     blocks/block_builder.cpp
@@ -30,8 +30,8 @@ target_sources(visor_worker PRIVATE
     file/capture_file.cpp
     file/capture_writer.cpp
     file/excerpt.cpp
-    file/mapped_file_linux.cpp
-    file/output_file_linux.cpp
+    file/mapped_file_${VISOR_OS}.cpp
+    file/output_file_${VISOR_OS}.cpp
     file/output_stream.cpp
     file/saver.cpp
     history/archive.cpp
@@ -45,10 +45,11 @@ target_sources(visor_worker PRIVATE
     hitches/job_index.cpp
     hitches/triggers.cpp
     hitches/watcher.cpp
-    host/crash_handler_linux.cpp
-    host/data_folder_linux.cpp
-    host/machine_linux.cpp
-    host/regular_file_linux.cpp
+    host/crash_handler_${VISOR_OS}.cpp
+    host/crash_note.cpp
+    host/data_folder_${VISOR_OS}.cpp
+    host/machine_${VISOR_OS}.cpp
+    host/regular_file_${VISOR_OS}.cpp
     parallel.cpp
     pipeline.cpp
     queries/budgets.cpp
@@ -93,7 +94,7 @@ target_sources(visor_worker PRIVATE
     stream/protocol.cpp
     stream/remote_game.cpp
     stream/server.cpp
-    stream/sockets_linux.cpp
+    stream/sockets_${VISOR_OS}.cpp
     stream/viewer_link.cpp
     wording/explanation.cpp
     wording/format.cpp

@@ -59,14 +59,18 @@ Recording::Recording(const RecordingOptions& options, Announce announce)
 }
 
 Recording::~Recording() {
+    begin_to_stop();
+    thread_.join();
+    server_->close();
+}
+
+void Recording::begin_to_stop() {
     stop_recording();
     {
         const std::lock_guard lock(mutex_);
         stopping_ = true;
     }
     wake_collector();
-    thread_.join();
-    server_->close();
 }
 
 void Recording::set_notes(const std::vector<Note>& notes) {

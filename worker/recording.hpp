@@ -27,6 +27,9 @@ public:
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
 
+    // The same without the joins: the threads go on to complete the files by themselves.
+    void begin_to_stop();
+
     // After the stop, its latest snapshot has all that it kept.
     const std::shared_ptr<History>& history() const { return history_; }
 

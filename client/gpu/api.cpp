@@ -32,7 +32,7 @@ gpu::Mark from_public(VisorGpuMark mark) {
 
 template <typename Body>
 void with_context(VisorGpuContext* handle, Body body) {
-    if (handle == nullptr || in_forked_child()) return;
+    if (handle == nullptr || threads_are_gone()) return;
     guarded([&] {
         const std::lock_guard lock(handle->mutex);
         body(handle->context);
@@ -60,7 +60,7 @@ void visor_gpu_default_settings(VisorGpuSettings* settings, size_t size) {
 }
 
 VisorGpuContext* visor_gpu_create(const VisorGpuSettings* settings) {
-    if (in_forked_child()) return nullptr;
+    if (threads_are_gone()) return nullptr;
     return guarded([&] {
         const VisorGpuSettings given = read_settings(defaults, settings, "VisorGpuSettings");
         return new VisorGpuContext{.context{gpu::collector_sink(),
@@ -72,7 +72,7 @@ VisorGpuContext* visor_gpu_create(const VisorGpuSettings* settings) {
 }
 
 void visor_gpu_destroy(VisorGpuContext* context) {
-    if (!in_forked_child()) delete context;
+    if (!threads_are_gone()) delete context;
 }
 
 VisorGpuMark visor_gpu_mark_zone(VisorSite* site) {

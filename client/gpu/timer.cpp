@@ -149,7 +149,7 @@ bool Timer::read(Execution& execution, std::span<const SlotRange> ranges) {
             if (range->first >= fetched.first + fetched.count) {
                 fetched = joined({range, ranges.end()}, driver_.reads_any_slot() ? most_skipped_slots : 0);
                 timestamps.assign(fetched.count, std::nullopt);
-                driver_.read(fetched.first, timestamps);
+                driver_.read(execution.queue, fetched.first, timestamps);
             }
             for (std::uint32_t slot = range->first; slot < range->first + range->count; ++slot) {
                 const std::optional<std::uint64_t>& timestamp = timestamps[slot - fetched.first];
@@ -214,14 +214,13 @@ void Timer::retire_oldest(Queue& queue) {
 void Timer::calibrate(OsTime now) {
     if (calibrated_at_ && raw(now) - raw(*calibrated_at_) < calibration_interval_ns) return;
     calibrated_at_ = now;
-    // The first reading pays for cold caches, and the clock keeps the sharper one.
-    for (int reading = 0; reading < 2; ++reading) {
-        const OsTime before = sink_.now();
-        const std::optional<std::uint64_t> timestamp = driver_.read_clock();
-        const OsTime after = sink_.now();
-        if (!timestamp) return;
-        for (Queue& queue : queues_) {
-            queue.context.calibrate(*timestamp, before, after);
+    for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
+        // The first reading pays for cold caches, and the clock keeps the sharper one.
+        for (int reading = 0; reading < 2; ++reading) {
+            const OsTime before = sink_.now();
+            const std::optional<std::uint64_t> timestamp = driver_.read_clock(queue);
+            const OsTime after = sink_.now();
+            if (timestamp) queues_[queue].context.calibrate(*timestamp, before, after);
         }
     }
 }

@@ -16,7 +16,7 @@ namespace {
 constexpr VisorVulkanSettings defaults{.size = sizeof(VisorVulkanSettings), .max_zones = 4096, .max_views = 2};
 
 VisorVulkan* create(const VisorVulkanSettings* settings, PFN_vkSetDeviceLoaderData set_loader_data) noexcept {
-    if (in_forked_child()) return nullptr;
+    if (threads_are_gone()) return nullptr;
     return guarded([&] {
         const VisorVulkanSettings given = read_settings(defaults, settings, "VisorVulkanSettings");
         return std::make_unique<VisorVulkan>(given, set_loader_data, gpu::collector_sink()).release();
@@ -27,7 +27,7 @@ VisorVulkan* create(const VisorVulkanSettings* settings, PFN_vkSetDeviceLoaderDa
 // calls are skipped when there are no zones, rather than when there is no recording.
 template <typename Body>
 void if_any_zones(VisorVulkanQueue* queue, Body body) {
-    if (queue == nullptr || queue->vulkan.timer.idle() || in_forked_child()) return;
+    if (queue == nullptr || queue->vulkan.timer.idle() || threads_are_gone()) return;
     guarded([&] { body(queue->vulkan); });
 }
 
@@ -72,21 +72,21 @@ VisorVulkan* visor_vulkan_create(const VisorVulkanSettings* settings) {
 }
 
 void visor_vulkan_destroy(VisorVulkan* vulkan) {
-    if (!in_forked_child()) delete vulkan;
+    if (!threads_are_gone()) delete vulkan;
 }
 
 VisorVulkanQueue* visor_vulkan_queue(VisorVulkan* vulkan, VkQueue queue, uint32_t family, const char* name) {
-    if (vulkan == nullptr || in_forked_child()) return nullptr;
+    if (vulkan == nullptr || threads_are_gone()) return nullptr;
     return guarded([&] { return &vulkan->add_queue(queue, family, name != nullptr ? name : ""); });
 }
 
 void visor_vulkan_collect(VisorVulkan* vulkan) {
-    if (vulkan == nullptr || in_forked_child()) return;
+    if (vulkan == nullptr || threads_are_gone()) return;
     guarded([&] { vulkan->timer.collect(); });
 }
 
 void visor_vulkan_resync(VisorVulkanQueue* queue) {
-    if (queue == nullptr || in_forked_child()) return;
+    if (queue == nullptr || threads_are_gone()) return;
     guarded([&] {
         if (!is_recording()) return;
         VisorVulkan& vulkan = queue->vulkan;
@@ -109,7 +109,7 @@ VisorGpuZone visor_vulkan_zone_begin_dynamic(VisorVulkanQueue* queue, VkCommandB
 }
 
 void visor_vulkan_zone_end(VisorVulkanQueue* queue, VkCommandBuffer commands, VisorGpuZone zone) {
-    if (zone == 0 || queue == nullptr || commands == VK_NULL_HANDLE || in_forked_child()) return;
+    if (zone == 0 || queue == nullptr || commands == VK_NULL_HANDLE || threads_are_gone()) return;
     guarded([&] {
         if (const auto slot = queue->vulkan.timer.book().end(commands, zone)) {
             if (queue->vulkan.end_label != nullptr) queue->vulkan.end_label(commands);

@@ -97,14 +97,14 @@ const VulkanDevice& visor::vulkan_device(const VisorVulkan& vulkan) {
 }
 
 bool visor::game_times_queue(VkQueue queue) noexcept {
-    if (in_forked_child()) return false;
+    if (threads_are_gone()) return false;
     GameQueues& game = game_queues();
     const std::lock_guard lock(game.mutex);
     return std::ranges::any_of(game.queues, [&](const VisorVulkanQueue* each) { return each->handle == queue; });
 }
 
 bool visor::game_times_family(VkDevice device, std::uint32_t family) noexcept {
-    if (in_forked_child()) return false;
+    if (threads_are_gone()) return false;
     GameQueues& game = game_queues();
     const std::lock_guard lock(game.mutex);
     return std::ranges::any_of(game.queues, [&](const VisorVulkanQueue* each) {

@@ -79,7 +79,8 @@ bool VulkanQueries::has_reset(std::uint32_t queue, std::uint64_t ticket) {
     return reset_queue(queue).has_run(ticket);
 }
 
-void VulkanQueries::read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) {
+void VulkanQueries::read(std::uint32_t /*queue*/, std::uint32_t first,
+                         std::span<std::optional<std::uint64_t>> timestamps) {
     results_.assign(timestamps.size() * views_, {});
     check_vulkan(device_.table.vkGetQueryPoolResults(device_.handle, pool_, first * views_,
                                                      static_cast<std::uint32_t>(results_.size()),
@@ -94,7 +95,7 @@ void VulkanQueries::read(std::uint32_t first, std::span<std::optional<std::uint6
 
 // Only the device's clock is asked for. The timer reads its own on either side, which holds
 // whichever of the host's clocks the driver knows.
-std::optional<std::uint64_t> VulkanQueries::read_clock() {
+std::optional<std::uint64_t> VulkanQueries::read_clock(std::uint32_t /*queue*/) {
     if (get_timestamps_ == nullptr) return std::nullopt;
     const VkCalibratedTimestampInfoEXT info{.sType = VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,
                                             .timeDomain = VK_TIME_DOMAIN_DEVICE_EXT};

@@ -34,9 +34,9 @@ public:
 
     std::uint64_t reset(std::uint32_t queue, std::span<const gpu::SlotRange> slots, bool in_flight) override;
     bool has_reset(std::uint32_t queue, std::uint64_t ticket) override;
-    void read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
+    void read(std::uint32_t queue, std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
     bool reads_any_slot() const override { return resets_on_host(); }
-    std::optional<std::uint64_t> read_clock() override;
+    std::optional<std::uint64_t> read_clock(std::uint32_t queue) override;
 
 private:
     struct Result {

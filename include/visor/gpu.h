@@ -1,5 +1,5 @@
 /* GPU zones for any graphics API: the game writes and reads the timestamps, and Visor puts them on
- * the CPU's clock. Vulkan games use vulkan.h, which does all of that for them.
+ * the CPU's clock. vulkan.h and d3d12.h do all of that for games on those APIs.
  *
  * Any thread may call. Every function accepts a null context and ignores it. */
 #ifndef VISOR_GPU_H

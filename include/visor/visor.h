@@ -10,11 +10,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
-#define VISOR_API __attribute__((visibility("default")))
+#if defined(_WIN32)
+#define VISOR_DETAIL_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__)
+#define VISOR_DETAIL_EXPORT __attribute__((visibility("default")))
+#else
+#define VISOR_DETAIL_EXPORT
+#endif
+
+#if defined(_WIN32) && !defined(VISOR_DETAIL_LIBRARY)
+#define VISOR_API __declspec(dllimport)
+#else
+#define VISOR_API VISOR_DETAIL_EXPORT
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define VISOR_DETAIL_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#elif defined(__GNUC__)
 #define VISOR_DETAIL_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
-#define VISOR_API
 #define VISOR_DETAIL_PRINTF(string, first)
 #endif
 
@@ -60,7 +74,7 @@ VISOR_API void visor_stop(void);
  * until visor_start. VISOR_STAY_DORMANT() does this before the program's static constructors run. */
 VISOR_API void visor_stay_dormant(void);
 /* That macro defines this. Visor looks for it, since a program's libraries are initialised before it is. */
-VISOR_API void visor_detail_stay_dormant(void);
+VISOR_DETAIL_EXPORT void visor_detail_stay_dormant(void);
 
 /* Counts as a first use. */
 VISOR_API bool visor_is_recording(void);
@@ -298,11 +312,21 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
     } while (0)
 
 /* At file scope, once in the program, followed by a semicolon. */
-#define VISOR_STAY_DORMANT()                                                 \
-    __attribute__((constructor(101))) void visor_detail_stay_dormant(void) { \
-        visor_stay_dormant();                                                \
-    }                                                                        \
+#define VISOR_STAY_DORMANT()                                       \
+    VISOR_DETAIL_RUNS_EARLY void visor_detail_stay_dormant(void) { \
+        visor_stay_dormant();                                      \
+    }                                                              \
     struct VisorSite
+#if defined(_MSC_VER)
+/* The C runtime calls the pointers in this section just before the static constructors. */
+#pragma section(".CRT$XCT", read)
+#define VISOR_DETAIL_RUNS_EARLY                                                                  \
+    VISOR_DETAIL_EXPORT __declspec(allocate(".CRT$XCT")) void (*visor_detail_runs_early)(void) = \
+        visor_detail_stay_dormant;                                                               \
+    VISOR_DETAIL_EXPORT
+#else
+#define VISOR_DETAIL_RUNS_EARLY __attribute__((constructor(101))) VISOR_DETAIL_EXPORT
+#endif
 
 #else
 

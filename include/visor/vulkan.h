@@ -19,7 +19,7 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "visor.h"
+#include "detail/gpu_zone.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -70,9 +70,6 @@ VISOR_API void visor_vulkan_resync(VisorVulkanQueue* queue);
 
 /* ---- Zones ---- */
 
-/* An open GPU zone, or 0 for one that is not being recorded. */
-typedef uint64_t VisorGpuZone;
-
 /* Inside or outside a render pass. `queue` is any queue of the buffer's family: a zone appears on
  * the track of the one that runs it. */
 VISOR_API VisorGpuZone visor_vulkan_zone_begin(VisorVulkanQueue* queue, VkCommandBuffer commands, VisorSite* site);
@@ -104,17 +101,13 @@ VISOR_API void visor_vulkan_discard(VisorVulkanQueue* queue, VkCommandBuffer com
 
 /* ---- Macros ---- */
 
-/* Keeps a pointer from being an unused variable when Visor is disabled, without evaluating it. */
-#define VISOR_DETAIL_MENTION(pointer) (void)sizeof((const void*)(pointer))
-
 #ifdef VISOR_ENABLE
 
 #define VISOR_VULKAN_CREATE(settings) visor_vulkan_create(settings)
 #define VISOR_VULKAN_QUEUE(vulkan, queue, family, name) visor_vulkan_queue(vulkan, queue, family, name)
 
-#define VISOR_DETAIL_GPU_BEGIN(queue, commands, site, category)                                                  \
-    ((category) == 0 || (VISOR_CATEGORIES & (category)) != 0 ? visor_vulkan_zone_begin(queue, commands, &(site)) \
-                                                             : (VisorGpuZone)0)
+#define VISOR_DETAIL_GPU_BEGIN(queue, commands, site, category) \
+    (VISOR_DETAIL_IS_COMPILED_IN(category) ? visor_vulkan_zone_begin(queue, commands, &(site)) : (VisorGpuZone)0)
 
 /* Each declares the variable `zone`. Except for DYNAMIC, the name, colour and category are constants. */
 #define VISOR_GPU_ZONE_BEGIN_EX(zone, queue, commands, name, color, category) \

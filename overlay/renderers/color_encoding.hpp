@@ -3,8 +3,6 @@
 
 #include <cstdint>
 
-#include "overlay/renderers/vulkan_target.hpp"
-
 namespace visor {
 
 enum class Transfer : std::uint32_t {
@@ -18,7 +16,12 @@ struct ColorEncoding {
     float white = 1;  // the linear value of white
 };
 
-// A colour space other than HDR10 and the linear ones with sRGB's primaries is taken for sRGB.
-ColorEncoding color_encoding(const RenderTarget& target);
+inline ColorEncoding hdr10_encoding(float white_nits) {
+    return {Transfer::pq, white_nits / 10'000};
+}
+
+inline ColorEncoding scrgb_encoding(float white_nits) {
+    return {Transfer::linear, white_nits / 80};
+}
 
 }  // namespace visor

@@ -72,6 +72,26 @@ DeviceObject<VkShaderModule> make_shader(const RenderDevice& device, std::span<c
             "vkCreateShaderModule"};
 }
 
+bool encodes_on_write(VkFormat format) {
+    return format == VK_FORMAT_R8G8B8A8_SRGB || format == VK_FORMAT_B8G8R8A8_SRGB ||
+           format == VK_FORMAT_A8B8G8R8_SRGB_PACK32 || format == VK_FORMAT_R8G8B8_SRGB ||
+           format == VK_FORMAT_B8G8R8_SRGB;
+}
+
+// A colour space other than HDR10 and the linear ones with sRGB's primaries is taken for sRGB.
+ColorEncoding color_encoding(const RenderTarget& target) {
+    switch (target.color_space) {
+        case VK_COLOR_SPACE_HDR10_ST2084_EXT:
+            return hdr10_encoding(target.white_nits);
+        case VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT:
+            return scrgb_encoding(target.white_nits);
+        case VK_COLOR_SPACE_BT709_LINEAR_EXT:
+            return {Transfer::linear};
+        default:
+            return {encodes_on_write(target.format) ? Transfer::linear : Transfer::srgb};
+    }
+}
+
 }  // namespace
 
 ShaderLayout::ShaderLayout(const RenderDevice& device) {

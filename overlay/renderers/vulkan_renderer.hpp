@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
+#include "overlay/renderers/frames_in_flight.hpp"
 #include "overlay/renderers/vulkan_pipeline.hpp"
 #include "overlay/renderers/vulkan_textures.hpp"
 
@@ -30,14 +30,14 @@ private:
 
     // All that one draw's commands refer to.
     struct Frame {
-        std::uint64_t free_from = 0;  // the number of the first draw at which it has surely finished
-        MappedBuffer geometry;        // vertices, then indices
+        std::uint64_t free_from = 0;
+        MappedBuffer geometry;
         std::uint64_t serial = 0;
         Pipeline pipeline;
-        VulkanTextures textures;
+        TextureCopies<VulkanTexture> textures;
     };
 
-    Frame& free_frame();
+    void mirror(const ImVector<ImTextureData*>& sources);
     void bind(VkCommandBuffer commands, const ImDrawData& data, const Frame& frame) const;
     void draw_lists(VkCommandBuffer commands, const ImDrawData& data) const;
 
@@ -45,9 +45,8 @@ private:
     RenderTarget target_;
     ShaderLayout layout_;
     Pipeline pipeline_;
-    VulkanTextures textures_;
-    std::vector<Frame> frames_;
-    std::uint64_t draws_ = 0;
+    TextureCopies<VulkanTexture> textures_;
+    FramesInFlight<Frame> frames_;
 };
 
 }  // namespace visor

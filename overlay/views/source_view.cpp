@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "client/path.hpp"
 #include "overlay/views/plain_table.hpp"
 #include "worker/queries/frame_work.hpp"
 #include "worker/wording/format.hpp"
@@ -118,7 +119,7 @@ void SourceView::show_heading(const SourceFile& file, Inspection& inspection) {
     const Snapshot& snapshot = *inspection.snapshot;
     canvas.text_right(line, colors::dim_text, describe_scope(snapshot, inspection.scope), px(16));
     canvas.text_left(line, colors::text, short_location(snapshot.site(site_)), px(12));
-    canvas.text(line, colors::dim_text, "in " + shown(file.path.parent_path().string(), 400));
+    canvas.text(line, colors::dim_text, "in " + shown(utf8_of(file.path.parent_path()), 400));
     if (snapshot.site(site_).line > file.text.lines()) {
         put_wrapped_text("This file has only " + format_count(file.text.lines(), "line") +
                              ", so it is not the one that was compiled.",
@@ -213,7 +214,7 @@ void SourceView::show(Inspection& inspection) {
         return show_text(file->text, inspection);
     }
     if (ImGui::BeginChild("refusal")) {
-        put_wrapped_text(shown(file->path.empty() ? site.file : file->path.string(), 400) + " " + file->refusal + ".");
+        put_wrapped_text(shown(file->path.empty() ? site.file : utf8_of(file->path), 400) + " " + file->refusal + ".");
         put_wrapped_text("Visor looks for the longest end of the recorded path under these folders.", colors::dim_text);
         show_folders(layout);
     }

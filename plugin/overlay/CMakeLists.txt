@@ -10,8 +10,11 @@ add_library(visor_plugin_overlay STATIC
     vulkan_overlay.cpp
     vulkan_overlay_calls.cpp
 )
+if(WIN32)
+    target_sources(visor_plugin_overlay PRIVATE d3d12_overlay_calls.cpp)
+endif()
 visor_own_code(visor_plugin_overlay)
-target_link_libraries(visor_plugin_overlay PUBLIC visor_controls visor_overlay visor_vulkan_renderer)
+target_link_libraries(visor_plugin_overlay PUBLIC visor_controls visor_overlay visor_renderers)
 target_link_libraries(visor PRIVATE visor_plugin_overlay)
 # Nothing in the library refers to the C functions, so the linker would leave them in the archive.
 target_sources(visor PRIVATE $<TARGET_OBJECTS:visor_plugin_overlay>)

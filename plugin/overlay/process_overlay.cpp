@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/clock.hpp"
+#include "client/compiler.hpp"
 #include "client/declarations.hpp"
 #include "client/log.hpp"
 #include "client/recorder.hpp"
@@ -33,12 +34,12 @@ std::atomic<bool> ui_awake{false};  // it has not been told that it is hidden
 std::atomic<float> ui_scale{0};
 std::atomic<int> game_claims{0};
 std::atomic<int> layer_claims{0};
-constinit thread_local bool holds_ui = false;
+VISOR_THREAD_LOCAL bool holds_ui = false;
 
 class UiLock {
 public:
-    UiLock() { holds_ui = true; }
-    ~UiLock() { holds_ui = false; }
+    UiLock() { own_copy(holds_ui) = true; }
+    ~UiLock() { own_copy(holds_ui) = false; }
 
 private:
     std::lock_guard<std::mutex> lock_{ui_mutex};
@@ -46,7 +47,7 @@ private:
 
 void detach() {
     // The game has called exit() from a callback inside a draw, as some do on a validation error.
-    if (holds_ui) return;
+    if (own_copy(holds_ui)) return;
     const UiLock lock;
     delete std::exchange(ui, nullptr);
     const std::lock_guard controls_lock(controls_mutex);
@@ -149,38 +150,7 @@ void rest_ui() {
     ui->set_mode(VISOR_OVERLAY_HIDDEN);
 }
 
-}  // namespace
-
-LockedControls::LockedControls() {
-    // Also false in a forked child, where the lock may be held for ever.
-    if (!is_recording()) return;
-    lock_ = std::unique_lock(controls_mutex);
-    if (!attachment) attach(lock_);
-    if (!attachment) return;
-    controls_ = &attachment->controls;
-    controls_->set_drawable(game_claims + layer_claims > 0);
-}
-
-DrawingClaim::DrawingClaim(Host host) : host_(host) {
-    ++claims_of(host_);
-}
-
-DrawingClaim::~DrawingClaim() {
-    --claims_of(host_);
-}
-
-bool DrawingClaim::wanted() const {
-    if (host_ == Host::layer && game_claims > 0) return false;
-    {
-        const LockedControls controls;
-        if (!controls) return false;
-        if (controls->shown()) return true;
-    }
-    if (ui_awake) rest_ui();
-    return false;
-}
-
-bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&, std::uint64_t serial)>& render) {
+bool draw_overlay(int width, int height, const DrawingClaim::Render& render) {
     if (!LockedControls()) return false;
     const OsTime start = read_os_time();
     const Display display{width, height, ui_scale};
@@ -203,6 +173,44 @@ bool draw_overlay(int width, int height, const std::function<bool(const ImDrawDa
     }
     if (requests.pause) *requests.pause ? visor_pause() : visor_resume();
     return recorded;
+}
+
+}  // namespace
+
+LockedControls::LockedControls() {
+    // Also false in a forked child, where the lock may be held for ever.
+    if (!is_recording()) return;
+    lock_ = std::unique_lock(controls_mutex);
+    if (!attachment) attach(lock_);
+    if (!attachment) return;
+    controls_ = &attachment->controls;
+    controls_->set_drawable(game_claims + layer_claims > 0);
+}
+
+void DrawingClaim::set_held(bool held) {
+    if (std::exchange(held_, held) != held) claims_of(host_) += held ? 1 : -1;
+}
+
+bool DrawingClaim::wanted() const noexcept {
+    if (!held_ || (host_ == Host::layer && game_claims > 0)) return false;
+    return guarded([] {
+        if (const LockedControls controls; !controls || controls->shown()) return static_cast<bool>(controls);
+        if (ui_awake) rest_ui();
+        return false;
+    });
+}
+
+bool DrawingClaim::draw(std::uint32_t width, std::uint32_t height, const Render& render) noexcept {
+    // No device has larger targets. It keeps out 0xFFFFFFFF, which a Vulkan surface gives for "any size".
+    constexpr std::uint32_t largest_side = 1 << 16;
+    if (!wanted() || width == 0 || height == 0 || width > largest_side || height > largest_side) return false;
+    try {
+        return draw_overlay(static_cast<int>(width), static_cast<int>(height), render);
+    } catch (const std::exception& error) {
+        set_held(false);
+        guarded([&] { log_line("the overlay is off, and recording goes on: " + printable(error.what())); });
+        return false;
+    }
 }
 
 void set_overlay_scale(float scale) {

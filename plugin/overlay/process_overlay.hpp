@@ -23,24 +23,29 @@ private:
     Controls* controls_ = nullptr;
 };
 
-// While one exists, its host can draw the overlay. It is no use of the recording and may outlive it.
+// One renderer's right to draw the overlay, for one thread at a time. It is no use of the recording and may outlive it.
 class DrawingClaim {
 public:
-    explicit DrawingClaim(Host host);
-    ~DrawingClaim();
+    using Render = std::function<bool(const ImDrawData&, std::uint64_t serial)>;
+
+    explicit DrawingClaim(Host host) : host_(host) { set_held(true); }
+    ~DrawingClaim() { set_held(false); }
     DrawingClaim(const DrawingClaim&) = delete;
     DrawingClaim& operator=(const DrawingClaim&) = delete;
 
-    // Whether there is something to show, and this host is the one to show it. Ask every frame.
-    bool wanted() const;
+    void set_held(bool held);
+
+    // Whether there is something to show, and this claim is the one to show it. Ask every frame.
+    bool wanted() const noexcept;
+
+    // If it is wanted, builds the UI for a target of this many pixels and returns what `render` does. Calls from
+    // several threads take turns. A failure is reported, and the claim is then no longer held.
+    bool draw(std::uint32_t width, std::uint32_t height, const Render& render) noexcept;
 
 private:
     Host host_;
+    bool held_ = false;
 };
-
-// Builds the UI for a target of this many pixels and returns what `render` does, or false if there
-// is nothing to draw. Calls from several threads take turns.
-bool draw_overlay(int width, int height, const std::function<bool(const ImDrawData&, std::uint64_t serial)>& render);
 
 // It holds for every recording, and is no use of one.
 void set_overlay_scale(float scale);

@@ -8,6 +8,7 @@
 #include "client/clock.hpp"
 #include "client/instrumentation.hpp"
 #include "client/log.hpp"
+#include "client/platform.hpp"
 #include "client/recorder.hpp"
 #include "client/text.hpp"
 #include "client/vulkan/handles.hpp"
@@ -25,7 +26,7 @@ constexpr std::uint32_t spared_by_commands = 2'048;
 constexpr std::uint32_t spared_by_groups = 512;
 
 bool draws_are_timed() {
-    static const bool at_start = text_of(secure_getenv("VISOR_TIME_DRAWS")) == "1";
+    static const bool at_start = environment_variable("VISOR_TIME_DRAWS") == "1";
     return visor_parameter_bool("Time each draw", at_start);
 }
 

@@ -46,7 +46,7 @@ private:
     int missed_ = 0;
 };
 
-constinit MainSwapchain main_swapchain;
+MainSwapchain main_swapchain;
 constinit DeclaredResolution main_resolution;
 constinit VisorSite present_site = call_site("vkQueuePresentKHR", VISOR_SITE_WAITING);
 

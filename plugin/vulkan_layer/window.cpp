@@ -9,7 +9,7 @@
 namespace visor::layer {
 namespace {
 
-constinit std::mutex window_mutex;
+std::mutex window_mutex;
 constinit Window* heard_window = nullptr;
 
 void hear(Window* window) noexcept {
@@ -30,7 +30,7 @@ void listen_to(Window* window, VkExtent2D extent) noexcept {
     try {
         if (window != nullptr) return window->listen(extent);
         static constinit bool reported = false;
-        if (!std::exchange(reported, true)) report_no_hotkeys("the game's window is neither X11's nor Wayland's");
+        if (!std::exchange(reported, true)) report_no_hotkeys("the game's window is of an unknown window system");
     } catch (const std::exception& error) {
         if (window != nullptr) window->has_failed = true;
         guarded([&] { report_no_hotkeys(error.what()); });

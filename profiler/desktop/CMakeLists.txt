@@ -1,5 +1,4 @@
 include("${PROJECT_SOURCE_DIR}/cmake/sdl3.cmake")
-find_package(nlohmann_json REQUIRED)
 
 add_library(visor_imgui_sdl3 STATIC "${imgui_SOURCE_DIR}/backends/imgui_impl_sdl3.cpp")
 target_link_libraries(visor_imgui_sdl3 PUBLIC visor_imgui SDL3::SDL3)
@@ -16,5 +15,5 @@ add_library(visor_desktop STATIC
     workbench_files.cpp
 )
 visor_own_code(visor_desktop)
-target_link_libraries(visor_desktop PUBLIC CLI11::CLI11
-    PRIVATE nlohmann_json::nlohmann_json visor_imgui_sdl3 visor_overlay visor_vulkan_renderer visor_xxhash)
+target_link_libraries(visor_desktop PUBLIC visor_cli11
+    PRIVATE visor_json visor_imgui_sdl3 visor_overlay visor_renderers visor_xxhash)

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "client/path.hpp"
 #include "client/text.hpp"
 #include "profiler/desktop/main_loop.hpp"
 #include "worker/file/capture_writer.hpp"
@@ -24,7 +25,8 @@ void add_open_command(CLI::App& app) {
     command->footer("VISOR_TOKEN is sent to a game that has one. Without it, the window asks.");
     command->callback([options] {
         // A slip at the terminal is answered there.
-        if (!options->source.empty() && !parse_address(options->source) && !std::filesystem::exists(options->source)) {
+        if (!options->source.empty() && !parse_address(options->source) &&
+            !std::filesystem::exists(path_from(options->source))) {
             throw std::runtime_error(options->source + ": there is no such file, and it is not [HOST:]PORT either");
         }
         options->token = text_of(std::getenv("VISOR_TOKEN"));
@@ -43,7 +45,7 @@ std::vector<std::string> with_implied_open(const CLI::App& app, int argc, char**
             return arguments;
         std::error_code ignored;
         if (!is_flag && first.find_first_of("./") == std::string::npos && !parse_address(first) &&
-            !std::filesystem::exists(first, ignored)) {
+            !std::filesystem::exists(path_from(first), ignored)) {
             throw CLI::ValidationError("\"" + first + "\" is not a subcommand, a file or an address");
         }
     }

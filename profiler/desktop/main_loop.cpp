@@ -8,6 +8,7 @@
 
 #include "client/clock.hpp"
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "profiler/desktop/presenter.hpp"
 #include "profiler/desktop/workbench.hpp"
 
@@ -59,7 +60,7 @@ public:
             if (events.any) unchanged_ = 0;
             if (events.input) input_at_ = now;
             if (events.exposed) on_screen_.reset();
-            if (events.dropped) workbench_.open_file(*events.dropped);
+            if (events.dropped) workbench_.open_file(path_from(*events.dropped));
             if (events.quit) workbench_.quit();
             draw();
             if (unchanged_ >= settling_frames) store_preferences();

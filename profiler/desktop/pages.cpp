@@ -6,6 +6,7 @@
 #include <fmt/chrono.h>
 
 #include "client/clock.hpp"
+#include "client/path.hpp"
 #include "client/text.hpp"
 #include "worker/host/data_folder.hpp"
 #include "worker/wording/format.hpp"
@@ -55,7 +56,7 @@ bool put_listed(const std::string& id, std::string_view name, std::string_view p
 }
 
 fs::path capture_folder() {
-    const fs::path chosen = text_of(std::getenv("VISOR_CAPTURE_DIR"));
+    const fs::path chosen = path_from(text_of(std::getenv("VISOR_CAPTURE_DIR")));
     return chosen.empty() && !user_data_folder().empty() ? user_data_folder() / "visor" / "captures" : chosen;
 }
 
@@ -153,7 +154,7 @@ void StartPage::look_around(const std::vector<std::string>& recent_files) {
     games_ = listening_games();
     recent_.clear();
     for (const std::string& path : recent_files) {
-        add(recent_, path);
+        add(recent_, path_from(path));
     }
 
     // The folder may hold thousands, so it is read only when it has changed, or its newest file may be growing.
@@ -176,7 +177,7 @@ void StartPage::put_files(const char* title, const std::vector<ListedFile>& file
     if (files.empty()) return;
     put_section_title(title);
     for (const ListedFile& file : files) {
-        const auto written = std::chrono::floor<std::chrono::seconds>(std::chrono::file_clock::to_sys(file.written));
+        const auto written = std::chrono::floor<std::chrono::seconds>(system_time_of(file.written));
         const std::string facts = fmt::format("{}    {:%Y-%m-%d %H:%M}", format_bytes(file.bytes),
                                               fmt::localtime(std::time_t{written.time_since_epoch().count()}));
         if (put_listed(title + file.path.string(), shown(file.path.filename().string()),

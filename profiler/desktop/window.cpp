@@ -172,7 +172,7 @@ std::shared_ptr<const DialogAnswer> Window::ask_for_file(const std::string& titl
     SDL_SetNumberProperty(properties, SDL_PROP_FILE_DIALOG_NFILTERS_NUMBER, std::size(filters));
     SDL_SetStringProperty(properties, SDL_PROP_FILE_DIALOG_TITLE_STRING, title.c_str());
     // SDL hands the portal this as a folder, so it cannot suggest a name. The slash tells zenity the same.
-    SDL_SetStringProperty(properties, SDL_PROP_FILE_DIALOG_LOCATION_STRING, (folder / "").c_str());
+    SDL_SetStringProperty(properties, SDL_PROP_FILE_DIALOG_LOCATION_STRING, (folder / "").string().c_str());
     const auto answer = std::make_shared<DialogAnswer>();
     SDL_ShowFileDialogWithProperties(to_save ? SDL_FILEDIALOG_SAVEFILE : SDL_FILEDIALOG_OPENFILE, take_dialog_answer,
                                      new std::shared_ptr<DialogAnswer>(answer), properties);

@@ -5,11 +5,12 @@
 #include <fmt/chrono.h>
 
 #include "client/log.hpp"
-#include "client/text.hpp"
+#include "client/path.hpp"
 #include "profiler/desktop/workbench.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/excerpt.hpp"
+#include "worker/host/data_folder.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -18,8 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path typed_path(const std::string& text) {
-    const fs::path home = text_of(std::getenv("HOME"));
-    return text.starts_with("~/") && !home.empty() ? home / text.substr(2) : fs::path(text);
+    const fs::path home = user_home_folder();
+    return text.starts_with("~/") && !home.empty() ? home / path_from(text.substr(2)) : path_from(text);
 }
 
 bool is_there(const fs::path& path) {
@@ -35,7 +36,7 @@ std::string short_name(const fs::path& path) {
 std::string last_folder(const Preferences& preferences) {
     std::error_code ignored;
     const std::vector<std::string>& recent = preferences.recent_files;
-    return ((recent.empty() ? fs::current_path(ignored) : fs::path(recent.front()).parent_path()) / "").string();
+    return ((recent.empty() ? fs::current_path(ignored) : path_from(recent.front()).parent_path()) / "").string();
 }
 
 // The program's name comes from the game, so it must not choose the folder.
@@ -270,7 +271,7 @@ void Workbench::save(const fs::path& path, const std::optional<SaveRequest>& par
 
 void Workbench::ask_for_file(FileRequest request) {
     if (dialog_) return;
-    request.answer = window_.ask_for_file(request.title, request.to_save, fs::path(request.suggestion).parent_path());
+    request.answer = window_.ask_for_file(request.title, request.to_save, path_from(request.suggestion).parent_path());
     dialog_ = std::move(request);
 }
 
@@ -278,7 +279,7 @@ void Workbench::follow_dialog() {
     if (!dialog_ || !dialog_->answer->is_in) return;
     const FileRequest request = *std::exchange(dialog_, std::nullopt);
     if (request.answer->failed) return ask_for_typed_path(request);
-    if (!request.answer->path.empty()) use_path(request, request.answer->path, true);
+    if (!request.answer->path.empty()) use_path(request, path_from(request.answer->path), true);
 }
 
 // A dialog has asked about replacing the path that it gives, and about no other.

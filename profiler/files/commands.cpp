@@ -7,6 +7,7 @@
 #include <CLI/App.hpp>
 
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "client/text.hpp"
 #include "profiler/files/capture.hpp"
 #include "profiler/files/terminal.hpp"
@@ -75,14 +76,14 @@ void trim(const FileFlags& flags) {
     if (flags.to && *flags.to <= flags.from.value_or(0)) throw CLI::ValidationError("--to must be later than --from");
     count_interrupts();
     std::optional<CaptureFile> input;
-    with_progress("reading", [&](Progress& progress) { input.emplace(flags.input, &progress); });
+    with_progress("reading", [&](Progress& progress) { input.emplace(path_from(flags.input), &progress); });
     SnapshotPtr capture = input->latest();
     try {
         if (flags.section || flags.from || flags.to) {
             capture = std::make_shared<const Snapshot>(excerpt(*capture, range_to_keep(*capture, flags)));
         }
         with_progress("writing", [&](Progress& progress) {
-            save_capture(capture, flags.output, {flags.level, &progress});
+            save_capture(capture, path_from(flags.output), {flags.level, &progress});
         });
     } catch (const std::system_error&) {
         throw;  // it names the output
@@ -90,9 +91,10 @@ void trim(const FileFlags& flags) {
         throw std::runtime_error(flags.input + ": " + error.what());
     }
     input->check_unchanged();
-    log_line(fmt::format(
-        "saved {}: {} to {}, {}", printable(flags.output), format_moment(capture->range.start, millisecond),
-        format_moment(capture->range.end, millisecond), format_bytes(std::filesystem::file_size(flags.output))));
+    log_line(fmt::format("saved {}: {} to {}, {}", printable(flags.output),
+                         format_moment(capture->range.start, millisecond),
+                         format_moment(capture->range.end, millisecond),
+                         format_bytes(std::filesystem::file_size(path_from(flags.output)))));
 }
 
 void add_trim_command(CLI::App& app) {
@@ -119,7 +121,7 @@ void add_capture_command(CLI::App& app) {
     command->callback([flags] {
         const std::optional<Address> address = parse_address(flags->input);
         if (!address) throw CLI::ValidationError(fmt::format("ADDRESS: expected HOST:PORT, not \"{}\"", flags->input));
-        capture_game({*address, std::string(text_of(std::getenv("VISOR_TOKEN"))), flags->output,
+        capture_game({*address, std::string(text_of(std::getenv("VISOR_TOKEN"))), path_from(flags->output),
                       flags->seconds ? time_of(*flags->seconds) : max_time, flags->level});
     });
 }

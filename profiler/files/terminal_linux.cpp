@@ -13,6 +13,8 @@ std::atomic<int> interrupt_count{0};
 
 }  // namespace
 
+void prepare_terminal() {}
+
 void count_interrupts() {
     struct sigaction action {};
     action.sa_handler = [](int /*signal*/) { ++interrupt_count; };

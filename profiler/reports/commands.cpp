@@ -6,6 +6,7 @@
 #include <CLI/App.hpp>
 
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "profiler/reports/gate.hpp"
 #include "profiler/reports/hitches.hpp"
 #include "profiler/reports/stats.hpp"
@@ -37,7 +38,7 @@ void print_report(CLI::App* command, const std::function<std::string(const Snaps
     command->callback([command, report] {
         const std::string& path = command->get_option("FILE")->results().front();
         try {
-            CaptureFile file(path);
+            CaptureFile file(path_from(path));
             const std::string text = report(*file.latest());
             file.check_unchanged();
             print(text);

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "profiler/reports/text.hpp"
 #include "worker/file/capture_file.hpp"
 #include "worker/queries/frame_search.hpp"
@@ -53,7 +54,7 @@ std::vector<compare::Run> open_runs(const std::vector<std::string>& files, const
     std::vector<compare::Run> runs;
     for (const std::string& file : files) {
         compare::Run& run = runs.emplace_back(compare::Run{
-            .snapshot = opened.emplace_back(file).latest(), .name = printable(file), .must_be_whole = true});
+            .snapshot = opened.emplace_back(path_from(file)).latest(), .name = printable(file), .must_be_whole = true});
         try {
             if (request.section) choose_sections(run, *request.section, request.warmup);
         } catch (const FormatError& error) {
@@ -147,7 +148,7 @@ std::string conclusion(const GateReport& report) {
 
 bool is_same_file(const std::string& a, const std::string& b) {
     std::error_code missing;
-    return std::filesystem::equivalent(a, b, missing);
+    return std::filesystem::equivalent(path_from(a), path_from(b), missing);
 }
 
 GateReport run_gate(GateRequest request) {

@@ -11,28 +11,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path layer_data_folder() {
-    fs::path folder = (fs::read_symlink("/proc/self/exe").parent_path() / VISOR_DATA_FROM_PROGRAM).lexically_normal();
-    const fs::path manifest = folder / "vulkan/implicit_layer.d/visor_layer.json";
-    if (!fs::exists(manifest)) {
-        throw std::runtime_error("the Vulkan layer is missing: there is no " + manifest.string() +
-                                 ". Keep this program in the tree that it was built or installed in");
-    }
+// As an implicit layer in a data folder, Visor needs none of the VK_ variables, so the user's own keep
+// their meaning. It also lies above every explicit layer, validation among them.
+std::string data_folders_with(const fs::path& folder) {
     if (folder.string().find(':') != std::string::npos) {
         throw std::runtime_error("the Vulkan loader cannot search " + folder.string() + ", whose path has a colon");
     }
-    return folder;
-}
-
-// As an implicit layer in a data folder, Visor needs none of the VK_ variables, so the user's own keep
-// their meaning. It also lies above every explicit layer, validation among them.
-std::string data_folders_with_layer() {
     const char* given = std::getenv("XDG_DATA_DIRS");
     const bool is_set = given != nullptr && *given != '\0';
-    return layer_data_folder().string() + ":" + (is_set ? given : "/usr/local/share:/usr/share");
+    return folder.string() + ":" + (is_set ? given : "/usr/local/share:/usr/share");
 }
 
 }  // namespace
+
+fs::path path_of_this_program() {
+    return fs::read_symlink("/proc/self/exe");
+}
 
 void check_writable(const fs::path& path) {
     int error = 0;
@@ -53,8 +47,8 @@ Variables zink_variables() {
     return variables;
 }
 
-void launch_with_layer(std::vector<std::string> command, Variables variables) {
-    variables["XDG_DATA_DIRS"] = data_folders_with_layer();
+void launch_with_layer(std::vector<std::string> command, Variables variables, const fs::path& data_folder) {
+    variables["XDG_DATA_DIRS"] = data_folders_with(data_folder);
     for (const auto& [name, value] : variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }

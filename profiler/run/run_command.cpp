@@ -10,6 +10,7 @@
 #include <CLI/App.hpp>
 
 #include "client/log.hpp"
+#include "client/path.hpp"
 #include "profiler/run/launch.hpp"
 #include "worker/stream/address.hpp"
 
@@ -99,7 +100,7 @@ Variables variables_from(const CLI::App& run) {
         const CLI::Option* option = run.get_option(CLI::detail::split_names(flag.name).back());
         if (option->empty()) continue;
         const std::string& value = option->results().front();
-        variables[flag.variable] = flag.check == check_path ? fs::absolute(value).string() : value;
+        variables[flag.variable] = flag.check == check_path ? fs::absolute(path_from(value)).string() : value;
     }
     if (run.count("--time-draws") > 0) variables["VISOR_TIME_DRAWS"] = "1";
     if (run.count("--gl") > 0) variables.merge(zink_variables());
@@ -110,12 +111,23 @@ Variables variables_from(const CLI::App& run) {
 
 // Better now than after an hour of play.
 void check_destinations(const Variables& variables) {
-    if (const auto output = variables.find("VISOR_OUTPUT"); output != variables.end()) check_writable(output->second);
+    if (const auto output = variables.find("VISOR_OUTPUT"); output != variables.end())
+        check_writable(path_from(output->second));
     if (const auto folder = variables.find("VISOR_CAPTURE_DIR"); folder != variables.end()) {
         std::error_code error;
-        fs::create_directories(folder->second, error);
+        fs::create_directories(path_from(folder->second), error);
         if (error) throw std::system_error(error, "cannot make the folder " + folder->second);
     }
+}
+
+fs::path layer_data_folder() {
+    fs::path folder = (path_of_this_program().parent_path() / VISOR_DATA_FROM_PROGRAM).lexically_normal();
+    const fs::path manifest = (folder / "vulkan/implicit_layer.d/visor_layer.json").make_preferred();
+    if (!fs::exists(manifest)) {
+        throw std::runtime_error("the Vulkan layer is missing: there is no " + manifest.string() +
+                                 ". Keep this program in the tree that it was built or installed in");
+    }
+    return folder;
 }
 
 // The game's arguments are the parser's leftovers: as values, it would split those such as "[1,2]".
@@ -159,7 +171,7 @@ void add_run_command(CLI::App& app, int& exit_status) {
         try {
             Variables variables = variables_from(*run);
             check_destinations(variables);
-            launch_with_layer(std::move(command), std::move(variables));
+            launch_with_layer(std::move(command), std::move(variables), layer_data_folder());
         } catch (const std::runtime_error& error) {
             log_line(printable(error.what()));
             exit_status = 1;

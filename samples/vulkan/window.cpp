@@ -1,6 +1,5 @@
 #include "samples/vulkan/window.hpp"
 
-#include <cstdio>
 #include <stdexcept>
 
 #include <visor/sdl3.h>
@@ -9,7 +8,6 @@
 namespace sample {
 namespace {
 
-constexpr const char* title = "Visor sample   |   WASD: fly   Mouse: shoot   1-4: hitches   F7: profiler";
 constexpr float dead_zone = 0.25f;
 
 }  // namespace
@@ -17,7 +15,7 @@ constexpr float dead_zone = 0.25f;
 Window::Window(int width, int height) {
     VISOR_ZONE("Open window");
     if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMEPAD)) {
-        window_ = SDL_CreateWindow(title, width, height,
+        window_ = SDL_CreateWindow(Commands::title, width, height,
                                    SDL_WINDOW_VULKAN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY);
     }
     if (window_ == nullptr) throw std::runtime_error(std::string("cannot open a window: ") + SDL_GetError());
@@ -47,36 +45,27 @@ bool Window::read_input(Game& game) {
     }
     VISOR_SDL3_UPDATE(window_);
     game.steer(controls(game));
-    return open_;
+    return !commands_.has_quit;
 }
 
 void Window::show_statistics() {
-    if (SDL_GetTicks() < title_due_ms_) return;
-    title_due_ms_ = SDL_GetTicks() + 500;
-    VisorFrameStats frames{};
-    VisorZoneStats swarm{};
-    if (!VISOR_FRAME_STATS(&frames) || !VISOR_ZONE_STATS("Swarm", &swarm)) return;
-    VISOR_ZONE("Set title");
-    std::array<char, 200> text;
-    std::snprintf(text.data(), text.size(), "%s   |   %.1f ms a frame, swarm %.2f ms", title, frames.mean_ms,
-                  swarm.ms_per_frame);
-    SDL_SetWindowTitle(window_, text.data());
-}
-
-// The frames of a minimised game say nothing about it.
-void Window::update_recording() {
-    wants_recording_ && !minimised() ? VISOR_RESUME() : VISOR_PAUSE();
+    if (const auto title = commands_.new_title()) {
+        VISOR_ZONE("Set title");
+        SDL_SetWindowTitle(window_, title->c_str());
+    }
 }
 
 void Window::handle_event(const SDL_Event& event, Game& game) {
     switch (event.type) {
         case SDL_EVENT_QUIT:
-            open_ = false;
+            commands_.has_quit = true;
             break;
         case SDL_EVENT_KEY_DOWN:
         case SDL_EVENT_KEY_UP:
             keys_[event.key.scancode] = event.key.down;
-            if (event.key.down && !event.key.repeat) press(event.key.scancode, game);
+            if (const std::string_view name = SDL_GetScancodeName(event.key.scancode); name.size() == 1) {
+                if (event.key.down && !event.key.repeat) commands_.press(name[0], game);
+            }
             break;
         case SDL_EVENT_MOUSE_BUTTON_DOWN:
         case SDL_EVENT_MOUSE_BUTTON_UP:
@@ -100,23 +89,10 @@ void Window::handle_event(const SDL_Event& event, Game& game) {
         case SDL_EVENT_WINDOW_MINIMIZED:
         case SDL_EVENT_WINDOW_MAXIMIZED:
         case SDL_EVENT_WINDOW_RESTORED:
-            update_recording();
+            commands_.set_minimised(minimised());
             break;
         default:
             break;
-    }
-}
-
-void Window::press(SDL_Scancode key, Game& game) {
-    if (key == SDL_SCANCODE_Q) open_ = false;
-    if (key == SDL_SCANCODE_H) game.enter_next_sector();
-    if (key == SDL_SCANCODE_P) game.toggle_pause();
-    if (key == SDL_SCANCODE_C) game.toggle_detail_zones();
-    if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_4) game.request(static_cast<Hitch>(key - SDL_SCANCODE_1));
-    if (key == SDL_SCANCODE_M) VISOR_HITCH();
-    if (key == SDL_SCANCODE_R) {
-        wants_recording_ = !wants_recording_;
-        update_recording();
     }
 }
 

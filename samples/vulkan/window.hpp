@@ -5,7 +5,7 @@
 
 #include <SDL3/SDL.h>
 
-#include "samples/game/game.hpp"
+#include "samples/game/commands.hpp"
 
 namespace sample {
 
@@ -27,14 +27,10 @@ public:
 
 private:
     void handle_event(const SDL_Event& event, Game& game);
-    void press(SDL_Scancode key, Game& game);
-    void update_recording();
     Controls controls(const Game& game) const;
 
     SDL_Window* window_ = nullptr;
-    bool open_ = true;
-    bool wants_recording_ = true;
-    std::uint64_t title_due_ms_ = 0;
+    Commands commands_;
     // Kept from the events that reach the game: SDL's own state includes what Visor took.
     std::bitset<SDL_SCANCODE_COUNT> keys_;
     bool button_ = false;

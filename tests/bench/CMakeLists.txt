@@ -24,7 +24,7 @@ target_link_libraries(layer_load PRIVATE visor_test_stage X11::X11 X11::X11_xcb 
 add_subdirectory(overlay)
 
 add_executable(figures figures.cpp)
-target_link_libraries(figures PRIVATE nlohmann_json::nlohmann_json visor_fmt visor_test_desktop)
+target_link_libraries(figures PRIVATE visor_json visor_fmt visor_test_desktop)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
 add_dependencies(figures call_costs layer_load stream_costs visor_program zone_load zone_load_bare)

@@ -1,6 +1,8 @@
 visor_add_tests(client_tests SOURCES client_test.cpp LIBRARIES visor_client)
 
 add_subdirectory(gpu)
-if(NOT VISOR_SANITIZE)
+if(WIN32)
+    add_subdirectory(d3d12)
+elseif(NOT VISOR_SANITIZE)
     add_subdirectory(vulkan)
 endif()

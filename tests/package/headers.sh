@@ -9,9 +9,11 @@ flags=(-Iinclude -Iengine_adapters/tracy -isystem "$1" -Wall -Wextra -Wpedantic 
 for compiler in gcc clang; do
   for switch in -DVISOR_ENABLE -UVISOR_ENABLE; do
     for header in include/visor/*.h; do
+      [[ $header != *d3d12* ]] || continue
       "$compiler" -x c -std=c99 "${flags[@]}" "$switch" -fsyntax-only - <<<"#include \"$header\""
     done
     for header in include/visor/*.h*; do
+      [[ $header != *d3d12* ]] || continue
       "$compiler" -x c++ -std=c++17 "${flags[@]}" "$switch" -fsyntax-only - <<<"#include \"$header\""
     done
   done

@@ -5,7 +5,7 @@ foreach(game IN ITEMS paced_game served_game)
 endforeach()
 
 visor_add_tests(profiler_tests SOURCES capture_trim_test.cpp compare_test.cpp playtest_test.cpp stats_test.cpp
-    LIBRARIES nlohmann_json::nlohmann_json visor_test_process visor_test_recording)
+    LIBRARIES visor_json visor_test_process visor_test_recording)
 add_dependencies(profiler_tests paced_game scenarios served_game visor_program)
 target_compile_definitions(profiler_tests PRIVATE
     VISOR_PROGRAM="$<TARGET_FILE:visor_program>" PACED_GAME="$<TARGET_FILE:paced_game>"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "tests/samples/overlay_signs.hpp"
 #include "tests/samples/sample_run.hpp"
-#include "worker/queries/messages.hpp"
 
 namespace visor {
 namespace {
@@ -16,58 +16,8 @@ using testing::SizeIs;
 
 constexpr int width = SampleRun::width;
 constexpr int height = SampleRun::height;
-constexpr Pixel scene_zone_color{0x3F, 0xBF, 0x9F};  // the sample gives it to its GPU zone "Scene"
 constexpr Time hitch_sleep = 120'000'000;
 const Words gpu_zone_names = {"Move sparks", "Glow", "Lights", "Blur", "Nebula", "Scene", "Thumbnail", "Overlay"};
-
-int covered(const Picture& picture, const Picture& still, Area area) {
-    return picture.crop(area).count_differences(still.crop(area));
-}
-
-int scene_zone_pixels(const Picture& picture, const Picture& still) {
-    return picture.count_near(scene_zone_color, 0) - still.count_near(scene_zone_color, 0);
-}
-
-// A panel on the left, which lists the costliest GPU zone by its colour.
-bool shows_hud(const Picture& picture, const Picture& still) {
-    return covered(picture, still, {0, 0, width / 2, height}) > 30'000 &&
-           covered(picture, still, {width / 2, 0, width / 2, height}) == 0 && scene_zone_pixels(picture, still) > 10;
-}
-
-// A panel that reaches across the window, with the GPU zone as a bar.
-bool shows_timeline(const Picture& picture, const Picture& still) {
-    return covered(picture, still, {width / 2, 0, width / 2, height}) > 60'000 &&
-           scene_zone_pixels(picture, still) > 300;
-}
-
-// It hides the arena's bright rim, down to the bottom.
-bool shows_inspector(const Picture& picture, const Picture& still) {
-    return covered(picture, still, {0, height - 20, width, 20}) > width / 2 && scene_zone_pixels(picture, still) > 30;
-}
-
-// The panel at the bottom lists CPU zones until a selection puts the GPU zone's swatch there.
-bool shows_scene_zone_selected(const Picture& picture) {
-    return picture.crop({0, height * 2 / 3, width, height / 3}).count_near(scene_zone_color, 0) > 30;
-}
-
-// The top edge of its bar.
-Area widest_scene_zone(const Picture& picture) {
-    const int top = picture.bounds([](Pixel pixel) { return pixel == scene_zone_color; }).y;
-    Area widest;
-    for (int x = 0, run = 0; x < width; ++x) {
-        run = picture.at(x, top) == scene_zone_color ? run + 1 : 0;
-        if (run > widest.width) widest = {x + 1 - run, top, run, 1};
-    }
-    return widest;
-}
-
-Words message_texts(const Snapshot& capture, VisorSeverity least) {
-    Words texts;
-    for (const Message& message : messages_in(capture, capture.range)) {
-        if (message.severity >= least) texts.push_back(message.text);
-    }
-    return texts;
-}
 
 Words thread_names(const Snapshot& capture) {
     Words names;

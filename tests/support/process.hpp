@@ -18,7 +18,7 @@ public:
     ScratchFolder& operator=(const ScratchFolder&) = delete;
 
     const std::filesystem::path& path() const { return path_; }
-    std::string operator/(const std::string& name) const { return path_ / name; }
+    std::string operator/(const std::string& name) const { return (path_ / name).make_preferred().string(); }
 
 private:
     std::filesystem::path path_;
@@ -31,13 +31,16 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 bool wait_until(const std::function<bool()>& condition, std::chrono::seconds limit = std::chrono::seconds(60));
 
 struct Outcome {
-    int status = 0;  // the exit status, or 128 + the signal
+    int status = 0;  // the exit status, or 128 + the signal; on Windows, an exception's code
     std::string out;
     std::string err;
     double cpu_ns = 0;  // of all its threads
     double wall_ns = 0;
     long peak_kib = 0;
 };
+
+// Of this process.
+void set_variable(const std::string& name, const std::string& value);
 
 // Inherits the environment, less the VISOR_ variables, plus `variables` ("NAME=value").
 class Process {
@@ -54,13 +57,14 @@ public:
     std::string out() const { return read_file(folder_ / "out"); }
     std::string err() const { return read_file(folder_ / "err"); }
 
-    void signal(int number) const;
+    void signal(int number) const;  // on Linux
     Outcome wait();
 
 private:
     ScratchFolder folder_;
     std::chrono::steady_clock::time_point started_;
     int id_ = 0;
+    [[maybe_unused]] void* handle_ = nullptr;  // on Windows
 };
 
 Outcome run(const std::vector<std::string>& command, const std::vector<std::string>& variables = {});

@@ -1,8 +1,12 @@
 #include "tests/support/wire.hpp"
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#endif
 
 #include <array>
 #include <system_error>
@@ -11,8 +15,29 @@
 namespace visor {
 namespace {
 
-void on_loopback(int (*call)(int, const sockaddr*, socklen_t), int descriptor, std::uint16_t port) {
-    const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+#ifdef _WIN32
+// Asio has started the socket library.
+constexpr int SOCK_CLOEXEC = 0;
+constexpr int MSG_NOSIGNAL = 0;
+constexpr int SHUT_WR = SD_SEND;
+
+void close(int descriptor) {
+    closesocket(descriptor);
+}
+
+int accept4(int descriptor, sockaddr* address, int* size, int /*flags*/) {
+    return static_cast<int>(accept(descriptor, address, size));
+}
+#endif
+
+int new_socket() {
+    return static_cast<int>(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+}
+
+template <typename Call>
+void on_loopback(Call call, int descriptor, std::uint16_t port) {
+    sockaddr_in address{AF_INET, htons(port)};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     if (call(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
         throw std::system_error(errno, std::generic_category(), "port " + std::to_string(port));
     }
@@ -21,9 +46,9 @@ void on_loopback(int (*call)(int, const sockaddr*, socklen_t), int descriptor, s
 }  // namespace
 
 Wire Wire::to_port(std::uint16_t port) {
-    Wire wire(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    Wire wire(new_socket());
     const int bytes = 128 << 10;
-    setsockopt(wire.descriptor_, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes);
+    setsockopt(wire.descriptor_, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<const char*>(&bytes), sizeof bytes);
     on_loopback(connect, wire.descriptor_, port);
     return wire;
 }
@@ -35,14 +60,15 @@ Wire::~Wire() {
 }
 
 void Wire::send(std::string_view bytes) const {
-    ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    ::send(descriptor_, bytes.data(), static_cast<int>(bytes.size()), MSG_NOSIGNAL);
 }
 
 std::string Wire::receive(std::size_t count) const {
     std::string bytes;
     std::array<char, 65536> piece{};
     while (bytes.size() < count) {
-        const ssize_t got = read(descriptor_, piece.data(), std::min(piece.size(), count - bytes.size()));
+        const auto got =
+            recv(descriptor_, piece.data(), static_cast<int>(std::min(piece.size(), count - bytes.size())), 0);
         if (got <= 0) break;
         bytes.append(piece.data(), got);
     }
@@ -53,7 +79,7 @@ void Wire::finish_sending() const {
     shutdown(descriptor_, SHUT_WR);
 }
 
-Port::Port() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+Port::Port() : socket_(new_socket()) {
     on_loopback(bind, socket_.descriptor_, 0);
     listen(socket_.descriptor_, 8);
 }

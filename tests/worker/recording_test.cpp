@@ -57,6 +57,12 @@ TEST(Pace, DozesWhileTheGameIsQuietAndIsWokenByABurst) {
     EXPECT_EQ(pace.after_pass(3 * one_second, doze), doze);
 }
 
+#ifdef _WIN32
+constexpr std::pair system_fact{"system", "Windows"};
+#else
+constexpr std::pair system_fact{"kernel", "Linux"};
+#endif
+
 class Recorded : public testing::Test {
 protected:
     Recorded() { start(); }
@@ -296,7 +302,8 @@ TEST_F(Recorded, TagsBudgetsAndParametersReachTheCaptureAndAViewersValueReachesT
     EXPECT_THAT(list_of<Tag>(*snapshot), ElementsAre(FieldsAre("map", "harbour")));
     EXPECT_THAT(list_of<ZoneBudget>(*snapshot), ElementsAre(FieldsAre("physics", 2'500'000)));
     EXPECT_THAT(list_of<Parameter>(*snapshot).at(0), FieldsAre("enemies", Parameter::Kind::integer, 10, 0, 10));
-    EXPECT_THAT(list_of<HostFact>(*snapshot), testing::Contains(FieldsAre("kernel", testing::StartsWith("Linux"))));
+    EXPECT_THAT(list_of<HostFact>(*snapshot),
+                testing::Contains(FieldsAre(system_fact.first, testing::StartsWith(system_fact.second))));
 }
 
 TEST_F(Recorded, DeclaredFactsJoinThoseOfTheHostAndReplaceEarlierOnes) {
@@ -309,7 +316,7 @@ TEST_F(Recorded, DeclaredFactsJoinThoseOfTheHostAndReplaceEarlierOnes) {
     window.declare(640, 480);
     overlay.declare(0, 0);
     const std::vector<HostFact> facts = list_of<HostFact>(*stop());
-    EXPECT_THAT(facts, testing::Contains(FieldsAre("kernel", testing::StartsWith("Linux"))));
+    EXPECT_THAT(facts, testing::Contains(FieldsAre(system_fact.first, testing::StartsWith(system_fact.second))));
     EXPECT_THAT(facts, testing::Contains(FieldsAre("gpu", testing::_)).Times(1));
     EXPECT_THAT(facts, testing::Contains(FieldsAre("gpu", "Voodoo 2")));
     EXPECT_THAT(facts, testing::Contains(FieldsAre("resolution", "320x240")));

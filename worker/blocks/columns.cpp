@@ -42,7 +42,7 @@ namespace {
 // Making a context takes longer than decoding a small block, so they are kept: as many as were ever in use at once.
 std::size_t decompress(Bytes& bytes, ByteSpan stored) {
     using Context = std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)>;
-    static constinit std::mutex mutex;
+    static std::mutex mutex;
     static auto& spare = *new std::vector<Context>;  // blocks are read during exit too
     Context context(nullptr, ZSTD_freeDCtx);
     if (const std::lock_guard lock(mutex); !spare.empty()) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "client/path.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
 #include "worker/file/capture_reader.hpp"
@@ -125,7 +126,7 @@ CaptureFile::CaptureFile(std::filesystem::path path, Progress* progress) : path_
         mapping_->watch(ending_offset_);
         snapshot_ = std::move(snapshot);
     } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: {}", path_.string(), error.what()));
+        throw std::runtime_error(fmt::format("{}: {}", utf8_of(path_), error.what()));
     }
 }
 
@@ -134,20 +135,22 @@ bool CaptureFile::has_changed() const {
 }
 
 void CaptureFile::check_unchanged() const {
-    if (has_changed()) throw std::runtime_error(path_.string() + ": another program wrote into it while it was read");
+    if (has_changed()) throw std::runtime_error(utf8_of(path_) + ": another program wrote into it while it was read");
 }
 
 void CaptureFile::store_notes(const std::vector<Note>& notes) {
     try {
         if (snapshot_->truncated) throw std::runtime_error("it is truncated, or still being written");
-        Bytes ending;
-        for (const BlockPtr& block : {encode_list(notes), encode_range(BlockType::end, snapshot_->range)}) {
-            ending.insert(ending.end(), block->stored().begin(), block->stored().end());
-        }
+        const BlockPtr list = encode_list(notes);
+        Bytes ending(list->stored().begin(), list->stored().end());
         const std::lock_guard lock(mutex_);
+        const std::size_t size = ending_offset_ + ending.size() + BlockHeader::size;
+        const Bytes padding(std::max(mapping_->least_size(), size) - size, 0xFF);
+        const Block end({BlockType::end}, snapshot_->range, 0, padding);
+        ending.insert(ending.end(), end.stored().begin(), end.stored().end());
         mapping_->replace_from(path_, ending_offset_, ending);
     } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: {}", path_.string(), error.what()));
+        throw std::runtime_error(fmt::format("{}: {}", utf8_of(path_), error.what()));
     }
 }
 

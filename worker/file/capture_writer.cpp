@@ -137,9 +137,7 @@ void replace_file(const std::filesystem::path& path, const std::function<void(Ou
     open_new(file, path, ".part");
     try {
         write(file);
-        std::error_code error;
-        std::filesystem::rename(file.path(), path, error);
-        if (error) throw std::system_error(error, "cannot write " + path.string());
+        move_over(file.path(), path);
     } catch (const std::exception&) {
         std::error_code ignored;
         std::filesystem::remove(file.path(), ignored);

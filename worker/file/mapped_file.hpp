@@ -16,7 +16,7 @@ public:
     MappedFile(const MappedFile&) = delete;
     MappedFile& operator=(const MappedFile&) = delete;
 
-    // If another program shortens the file, what is gone reads as zeros.
+    // If another program shortens the file, which Windows prevents, what is gone reads as zeros.
     ByteSpan bytes() const { return bytes_; }
     // Says that this part will not be read again soon.
     void release(ByteSpan part) const;
@@ -26,6 +26,8 @@ public:
     // Whether those have changed since, or a read has found a part missing.
     bool has_changed() const;
 
+    // The size below which the file cannot be shortened: on Windows, which forbids that while it is mapped, its own.
+    std::size_t least_size() const;
     // Replaces all that follows `offset`, if `path` still leads to this file. On failure the file is as it was.
     void replace_from(const std::filesystem::path& path, std::size_t offset, ByteSpan ending) const;
 

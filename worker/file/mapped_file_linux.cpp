@@ -141,6 +141,10 @@ bool MappedFile::has_changed() const {
            });
 }
 
+std::size_t MappedFile::least_size() const {
+    return 0;
+}
+
 void MappedFile::replace_from(const std::filesystem::path& path, std::size_t offset, ByteSpan ending) const {
     if (range_ == nullptr) throw std::runtime_error("it is not a regular file");
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "r+e"), std::fclose);

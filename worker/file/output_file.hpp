@@ -32,7 +32,13 @@ private:
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
-    int descriptor_ = -1;
+    int descriptor_ = -1;  // Windows keeps its handles within 32 bits too
 };
+
+// Renames `from`, and replaces what is at `to` even if a viewer has that open. Throws as above.
+void move_over(const std::filesystem::path& from, const std::filesystem::path& to);
+
+// Whether an OutputFile of any process has claimed the file.
+bool is_claimed(const std::filesystem::path& path);
 
 }  // namespace visor

@@ -62,4 +62,18 @@ void OutputFile::write(ByteSpan bytes, ByteSpan ending) {
     if (lseek(descriptor_, -std::ssize(ending), SEEK_CUR) < 0) fail();
 }
 
+void move_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+    std::error_code error;
+    std::filesystem::rename(from, to, error);
+    if (error) throw std::system_error(error, "cannot write " + to.string());
+}
+
+bool is_claimed(const std::filesystem::path& path) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    const bool claimed = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return claimed;
+}
+
 }  // namespace visor

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "client/instrumentation.hpp"
+#include "client/path.hpp"
 #include "client/platform.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
@@ -97,7 +98,7 @@ void OutputStream::write_all(const std::filesystem::path& path) {
     if (!file.open(path, OutputFile::Mode::claim)) {
         const std::filesystem::path own = output_of_this_process(path);
         if (!file.open(own, OutputFile::Mode::claim))
-            throw std::runtime_error("another process writes " + own.string());
+            throw std::runtime_error("another process writes " + utf8_of(own));
     }
     file.write(file_signature);
     Time end = 0;

@@ -6,6 +6,7 @@
 #include <fmt/chrono.h>
 
 #include "client/instrumentation.hpp"
+#include "client/path.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/excerpt.hpp"
 
@@ -31,7 +32,7 @@ void check_room(const SaverOptions& options, const Snapshot& snapshot, Save::Rea
         }
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(options.capture_dir)) {
-        const std::string name = entry.path().filename();
+        const std::string name = utf8_of(entry.path().filename());
         std::error_code gone;
         const std::uint64_t size = entry.file_size(gone);
         if (!gone && name.ends_with(".visor") && name.find(name_endings[raw(reason)]) != std::string::npos)
@@ -40,7 +41,7 @@ void check_room(const SaverOptions& options, const Snapshot& snapshot, Save::Rea
     if (bytes > options.hitch_disk_bytes) {
         throw std::runtime_error(
             fmt::format("such captures would take over {} MB in {}; remove some, or raise VISOR_HITCH_DISK_MB",
-                        options.hitch_disk_bytes >> 20, options.capture_dir.string()));
+                        options.hitch_disk_bytes >> 20, utf8_of(options.capture_dir)));
     }
 }
 
@@ -49,12 +50,12 @@ fs::path save_in(const SaverOptions& options, SnapshotPtr snapshot, Save::Reason
     if (folder.empty()) throw std::runtime_error("there is no folder for captures: set VISOR_CAPTURE_DIR");
     std::error_code error;
     fs::create_directories(folder, error);
-    if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
+    if (error) throw std::system_error(error, "cannot make the folder " + utf8_of(folder));
     if (is_automatic(reason)) check_room(options, *snapshot, reason);
     OutputFile file;
     const std::string name = fmt::format("{}-{:%Y%m%d-%H%M%S}{}", snapshot->info.program,
                                          fmt::localtime(std::time(nullptr)), name_endings[raw(reason)]);
-    open_new(file, folder / name, ".visor");
+    open_new(file, folder / path_from(name), ".visor");
     write_capture(std::move(snapshot), file);
     return file.path();
 }
@@ -86,7 +87,7 @@ void Saver::save_now(Save save) {
     const Save::Reason reason = save.reason;
     try {
         const fs::path saved = write(std::move(save));
-        announce_("saved " + saved.string(), false);
+        announce_("saved " + utf8_of(saved), false);
         if (options_.on_saved != nullptr && reason != Save::Reason::crash) options_.on_saved(saved, reason);
     } catch (const std::exception& error) {
         if (is_automatic(reason) && has_complained_.exchange(true)) return;

@@ -29,6 +29,15 @@ struct Crash {
     Incident incident;  // but for its times; its track is a thread's
 };
 
+// For a handler: returns when the crash is saved, or after two seconds. Only system calls and atomics,
+// since the thread may have stopped inside malloc or under any lock. `name` is a constant.
+void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t address);
+// Between these two, a crash of this process is held back.
+void expect_crashes();
+void expect_no_crashes();
+// Sleeps for about a millisecond, in a way that is safe in a handler.
+void nap();
+
 // For the collector: the crash that a thread is being held back for.
 std::optional<Crash> pending_crash();
 void release_crash();

@@ -7,5 +7,7 @@ namespace visor {
 
 // Empty if the user has no home.
 std::filesystem::path user_data_folder();
+// What "~" stands for. Empty likewise.
+std::filesystem::path user_home_folder();
 
 }  // namespace visor

@@ -1,16 +1,18 @@
 #include "worker/host/data_folder.hpp"
 
-#include <cstdlib>
-
-#include "client/text.hpp"
+#include "client/platform.hpp"
 
 namespace visor {
 
 std::filesystem::path user_data_folder() {
-    std::filesystem::path chosen = text_of(std::getenv("XDG_DATA_HOME"));
+    std::filesystem::path chosen = environment_variable("XDG_DATA_HOME");
     if (chosen.is_absolute()) return chosen;
-    const std::filesystem::path home = text_of(std::getenv("HOME"));
+    const std::filesystem::path home = user_home_folder();
     return home.empty() ? home : home / ".local/share";
+}
+
+std::filesystem::path user_home_folder() {
+    return environment_variable("HOME");
 }
 
 }  // namespace visor

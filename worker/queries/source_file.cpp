@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "client/text.hpp"
+#include "client/path.hpp"
+#include "worker/host/data_folder.hpp"
 #include "worker/host/regular_file.hpp"
 #include "worker/wording/format.hpp"
 
@@ -41,7 +42,7 @@ bool is_named_as_source(const std::filesystem::path& path) {
         ".odin", ".rs", ".swift", ".zig", ".as", ".gd", ".js", ".lua", ".luau", ".nut", ".py", ".ts"};
     // clang-format on
     std::error_code error;
-    const std::string ending = canonical(path, error).extension().string();
+    const std::string ending = utf8_of(canonical(path, error).extension());
     return std::ranges::any_of(endings, [&](std::string_view known) { return is_same_but_for_case(known, ending); });
 }
 
@@ -49,14 +50,16 @@ bool is_named_as_source(const std::filesystem::path& path) {
 std::filesystem::path entry_below(std::filesystem::path path, std::span<const std::string_view> parts, bool any_case) {
     for (const std::string_view part : parts) {
         std::error_code error;
-        if (exists(path / part, error)) {
-            path /= part;
+        const std::filesystem::path name = path_from(part);
+        if (name.has_root_name()) return {};  // a drive, which would replace the folder
+        if (exists(path / name, error)) {
+            path /= name;
             continue;
         }
         if (!any_case) return {};
         std::filesystem::directory_iterator entry(path, error);
         const std::filesystem::directory_iterator end;
-        while (!error && entry != end && !is_same_but_for_case(entry->path().filename().string(), part)) {
+        while (!error && entry != end && !is_same_but_for_case(utf8_of(entry->path().filename()), part)) {
             entry.increment(error);
         }
         if (error || entry == end) return {};
@@ -66,7 +69,13 @@ std::filesystem::path entry_below(std::filesystem::path path, std::span<const st
 }
 
 std::filesystem::path with_home(const std::string& folder) {
-    return folder.starts_with("~/") ? std::string(text_of(std::getenv("HOME"))) + folder.substr(1) : folder;
+    return folder.starts_with("~/") ? user_home_folder() / path_from(folder.substr(2)) : path_from(folder);
+}
+
+// Windows would log in to the machine that it names.
+bool may_be_on_a_network(std::string_view path) {
+    return path.size() > 1 && (path[0] == '/' || path[0] == '\\') &&
+           (path[1] == '/' || path[1] == '\\' || path[1] == '?');
 }
 
 SourceFile read_candidate(const std::filesystem::path& path) {
@@ -96,7 +105,8 @@ SourceFile read_source(std::string_view recorded, std::span<const std::string> f
     if (recorded.size() > longest_source_path || recorded.find('\0') != std::string_view::npos) {
         return {{}, "is not a valid path"};
     }
-    SourceFile best = read_recorded(recorded);
+    SourceFile best =
+        may_be_on_a_network(recorded) ? SourceFile{{}, "was not found"} : read_recorded(path_from(recorded));
     if (best.refusal.empty()) return best;
 
     const bool is_windows = recorded.find('\\') != std::string_view::npos || recorded.find(':') == 1;

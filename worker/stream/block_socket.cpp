@@ -18,7 +18,7 @@ struct BlockSocket::State {
 
     void connect(const Address& address) {
         const auto connected = [this](std::error_code error, const Tcp::endpoint& /*endpoint*/) {
-            if (error) throw std::runtime_error("cannot connect: " + error.message());
+            if (error) throw std::runtime_error("cannot connect: " + socket_error_text(error));
             keep_from_children(socket.native_handle());
             watch_for_dead_peer(socket.native_handle());
             socket.set_option(Tcp::no_delay(true), error);
@@ -27,7 +27,8 @@ struct BlockSocket::State {
         };
         resolver.async_resolve(address.host, std::to_string(address.port), Tcp::resolver::numeric_service,
                                [this, connected](std::error_code error, const Tcp::resolver::results_type& found) {
-                                   if (error) throw std::runtime_error("cannot find the host: " + error.message());
+                                   if (error)
+                                       throw std::runtime_error("cannot find the host: " + socket_error_text(error));
                                    asio::async_connect(socket, found, connected);
                                });
     }
@@ -47,7 +48,7 @@ struct BlockSocket::State {
         socket.async_read_some(asio::buffer(piece), [this](std::error_code error, std::size_t size) {
             is_reading = false;
             if (error == asio::error::eof) throw std::runtime_error("the connection was closed");
-            if (error) throw std::runtime_error("the connection broke: " + error.message());
+            if (error) throw std::runtime_error("the connection broke: " + socket_error_text(error));
             unread.erase(unread.begin(), unread.begin() + static_cast<std::ptrdiff_t>(std::exchange(taken, 0)));
             unread.insert(unread.end(), piece.begin(), piece.begin() + static_cast<std::ptrdiff_t>(size));
             received += size;

@@ -1,13 +1,11 @@
 #include "worker/stream/discovery.hpp"
 
-#include <array>
-#include <cstdio>
-
 #include <fmt/core.h>
 
+#include "client/path.hpp"
 #include "worker/blocks/bytes.hpp"
 #include "worker/host/data_folder.hpp"
-#include "worker/stream/sockets.hpp"
+#include "worker/host/regular_file.hpp"
 
 namespace visor {
 namespace {
@@ -34,9 +32,8 @@ std::vector<std::filesystem::path> live_listings() {
 
 // Throws FormatError.
 ListeningGame read_listing(const std::filesystem::path& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    std::array<std::uint8_t, 4096> bytes{};
-    ByteReader in({bytes.data(), file ? std::fread(bytes.data(), 1, bytes.size(), file.get()) : 0});
+    const std::string bytes = read_regular_file(path, 4096).bytes;
+    ByteReader in({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
     return {in.text(), in.number(), in.text(), in.number() != 0};
 }
 
@@ -56,10 +53,10 @@ GameListing::GameListing(const ListeningGame& game) {
     path_ = folder / fmt::format("{}-{}.game", game.process_id, game.address.substr(game.address.rfind(':') + 1));
     // It gets its name only once it is locked and written.
     if (!file_.open(std::filesystem::path(path_).concat(".part"), OutputFile::Mode::claim)) {
-        throw std::runtime_error("another game writes " + path_.string());
+        throw std::runtime_error("another game writes " + utf8_of(path_));
     }
     file_.write(out.bytes());
-    std::filesystem::rename(file_.path(), path_);
+    move_over(file_.path(), path_);
 }
 
 GameListing::~GameListing() {

@@ -175,6 +175,9 @@ Address Server::listen(const std::optional<Address>& address) {
         // Otherwise the earlier one stays if the new one fails.
         if (listener_ && listener_->endpoint().port() == endpoint.port()) listener_.reset();
         listener_ = std::make_unique<Listener>(*this, endpoint);
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(
+            fmt::format("cannot listen on {}: {}", wanted.text(), socket_error_text(error.code())));
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("cannot listen on {}: {}", wanted.text(), error.what()));
     }

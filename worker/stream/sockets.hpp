@@ -1,8 +1,9 @@
-// What the stream needs of sockets and files that Asio does not give.
+// What the stream needs of sockets that Asio does not give.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <string>
+#include <system_error>
 
 namespace visor {
 
@@ -15,7 +16,7 @@ void stop_accepting(std::intptr_t socket);
 // Makes a connection fail within about a minute of the other machine's vanishing.
 void watch_for_dead_peer(std::intptr_t socket);
 
-// Whether an OutputFile of any process has claimed the file.
-bool is_claimed(const std::filesystem::path& path);
+// The same words on every system, for the failures that users meet.
+std::string socket_error_text(const std::error_code& error);
 
 }  // namespace visor

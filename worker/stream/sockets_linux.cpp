@@ -3,11 +3,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <sys/file.h>
 #include <sys/socket.h>
-#include <unistd.h>
-
-#include <cerrno>
 
 namespace visor {
 namespace {
@@ -36,12 +32,8 @@ void watch_for_dead_peer(std::intptr_t socket) {
     set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, 5);
 }
 
-bool is_claimed(const std::filesystem::path& path) {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return false;
-    const bool claimed = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    close(descriptor);
-    return claimed;
+std::string socket_error_text(const std::error_code& error) {
+    return error.message();
 }
 
 }  // namespace visor

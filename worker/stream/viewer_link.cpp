@@ -60,6 +60,8 @@ void ViewerLink::close() {
     if (!is_open()) return;
     if (feed_) --host_.viewers;
     std::error_code ignored;
+    // Under Wine, closing alone leaves a stuck write waiting.
+    socket_.cancel(ignored);
     // A forked child's copy of the socket would keep it open.
     socket_.shutdown(asio::socket_base::shutdown_both, ignored);
     socket_.close(ignored);

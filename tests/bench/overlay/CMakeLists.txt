@@ -1,4 +1,4 @@
 add_executable(overlay_bench busy_game.cpp overlay_bench.cpp)
 visor_own_code(overlay_bench)
 target_link_libraries(overlay_bench PRIVATE
-    visor_overlay visor_test_recording visor_test_swapchain visor_test_vulkan visor_vulkan_renderer)
+    visor_overlay visor_test_recording visor_test_swapchain visor_test_vulkan visor_renderers)

@@ -125,7 +125,8 @@ bool Simulation::has_reset(std::uint32_t /*queue*/, std::uint64_t ticket) {
     return static_cast<std::int64_t>(ticket) <= sink_.time;
 }
 
-void Simulation::read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) {
+void Simulation::read(std::uint32_t /*queue*/, std::uint32_t first,
+                      std::span<std::optional<std::uint64_t>> timestamps) {
     catch_up();
     ++reads;
     for (std::size_t i = 0; i < timestamps.size(); ++i) {
@@ -135,7 +136,7 @@ void Simulation::read(std::uint32_t first, std::span<std::optional<std::uint64_t
     }
 }
 
-std::optional<std::uint64_t> Simulation::read_clock() {
+std::optional<std::uint64_t> Simulation::read_clock(std::uint32_t /*queue*/) {
     if (!model.calibrates || device_lost) return std::nullopt;
     const std::uint64_t timestamp = model.timestamp_at(sink_.time + 1 * us + model.calibration_error_ns);
     wait(4 * us);

@@ -131,10 +131,10 @@ private:
 
     std::uint64_t reset(std::uint32_t queue, std::span<const gpu::SlotRange> slots, bool in_flight) override;
     bool has_reset(std::uint32_t queue, std::uint64_t ticket) override;
-    void read(std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
+    void read(std::uint32_t queue, std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
     // As in Vulkan, where such a pool is reset when it is made.
     bool reads_any_slot() const override { return model.host_reset; }
-    std::optional<std::uint64_t> read_clock() override;
+    std::optional<std::uint64_t> read_clock(std::uint32_t queue) override;
 
     void schedule(std::int64_t time, Step step);
     void catch_up();

@@ -3,4 +3,4 @@ visor_own_code(visor_test_swapchain)
 target_link_libraries(visor_test_swapchain PUBLIC visor_headers visor_volk visor_test_desktop)
 
 visor_add_tests(renderer_tests SOURCES vulkan_renderer_test.cpp
-    LIBRARIES visor_vulkan_renderer visor_test_swapchain visor_test_vulkan visor_client)
+    LIBRARIES visor_renderers visor_test_swapchain visor_test_vulkan visor_client)

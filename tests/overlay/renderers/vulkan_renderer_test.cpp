@@ -9,73 +9,21 @@
 #include <cstring>
 
 #include "client/vulkan/device.hpp"
+#include "tests/overlay/renderers/drawing.hpp"
 #include "tests/overlay/renderers/driver_spy.hpp"
 #include "tests/overlay/renderers/offscreen_swapchain.hpp"
+#include "tests/overlay/renderers/shown_light.hpp"
 
 namespace visor::test {
 namespace {
 
 using Shot = OffscreenSwapchain::Shot;
-using Rgb = std::array<double, 3>;
 
 constexpr Pixel background{51, 102, 153};
 
 ImU32 opaque(Pixel color) {
     return IM_COL32(color.red, color.green, color.blue, 255);
 }
-
-// Draw data as Dear ImGui makes it, with one 8x8 texture whose first texel is white.
-class Drawing {
-public:
-    Drawing() {
-        shared_.InitialFlags = ImDrawListFlags_AllowVtxOffset;
-        make_texture(ImTextureFormat_RGBA32);
-        textures_.push_back(&texture);
-    }
-
-    void make_texture(ImTextureFormat format) {
-        texture.SetStatus(ImTextureStatus_Destroyed);
-        texture.Create(format, 8, 8);
-        std::memset(texture.Pixels, 255, texture.BytesPerPixel);
-        texture.SetTexID(ImTextureID_Invalid);
-        texture.SetStatus(ImTextureStatus_WantCreate);
-    }
-
-    void begin(VkExtent2D extent) {
-        size_ = {static_cast<float>(extent.width), static_cast<float>(extent.height)};
-        for (ImDrawList* list : {&back, &front}) {
-            list->_ResetForNewFrame();
-            list->PushTexture(texture.GetTexRef());
-            list->PushClipRect({}, size_);
-        }
-    }
-
-    static void fill(ImDrawList& list, ImVec2 at, ImVec2 size, ImU32 color, ImVec2 uv_from = {1.F / 16, 1.F / 16},
-                     ImVec2 uv_to = {1.F / 16, 1.F / 16}) {
-        list.PrimReserve(6, 4);
-        list.PrimRectUV(at, at + size, uv_from, uv_to, color);
-    }
-
-    const ImDrawData& data() {
-        data_.Clear();
-        data_.DisplaySize = size_;
-        data_.Textures = &textures_;
-        data_.AddDrawList(&back);
-        data_.AddDrawList(&front);
-        return data_;
-    }
-
-private:
-    ImDrawListSharedData shared_;
-    ImVector<ImTextureData*> textures_;
-    ImDrawData data_;
-    ImVec2 size_;
-
-public:
-    ImTextureData texture;
-    ImDrawList back{&shared_};
-    ImDrawList front{&shared_};
-};
 
 RenderTarget target_of(const OffscreenSwapchain& swapchain) {
     const OffscreenSwapchain::Options& options = swapchain.options();
@@ -130,7 +78,7 @@ TEST_F(Renderer, FillsClipsAndBlendsInEveryKindOfPass) {
                                           .samples = plain ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT,
                                           .depth_stencil = plain ? VK_FORMAT_UNDEFINED : VK_FORMAT_D32_SFLOAT_S8_UINT});
             VulkanRenderer renderer(device, target_of(swapchain));
-            drawing.begin({64, 64});
+            drawing.begin(64, 64);
             Drawing::fill(drawing.back, {4, 2}, {10, 20}, IM_COL32(255, 0, 0, 255));
             Drawing::fill(drawing.back, {20, 2}, {10, 10}, IM_COL32(255, 255, 255, 128));
             drawing.front.PushClipRect({-50, 60}, {5, 900});
@@ -164,42 +112,15 @@ constexpr Screen screens[] = {
 };
 
 Rgb stored_values(const Shot& shot, VkFormat format, int texel) {
-    Rgb values{};
-    for (int channel = 0; channel < 3; ++channel) {
-        if (format == VK_FORMAT_R16G16B16A16_SFLOAT) {
-            const int half = static_cast<const std::uint16_t*>(shot.texels)[texel * 4 + channel];
-            const int exponent = half >> 10;
-            values[channel] = std::ldexp((half & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
-        } else {
-            const int bits = format == VK_FORMAT_A2B10G10R10_UNORM_PACK32 ? 10 : 8;
-            const std::uint32_t most = (1U << bits) - 1;
-            values[channel] =
-                (static_cast<const std::uint32_t*>(shot.texels)[texel] >> channel * bits & most) / (1. * most);
-        }
-    }
-    return values;
+    const int bits = format == VK_FORMAT_R16G16B16A16_SFLOAT        ? 16
+                     : format == VK_FORMAT_A2B10G10R10_UNORM_PACK32 ? 10
+                                                                    : 8;
+    return values_of_texel(shot.texels, bits, texel);
 }
 
-double light_of_srgb(double value) {
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-}
-
-double nits_of_pq(double value) {
-    const double root = std::pow(value, 1 / 78.84375);
-    return 10'000 * std::pow(std::max(root - 0.8359375, 0.) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125);
-}
-
-// What a display makes of the values: light in sRGB's primaries, where 1 is the UI's white.
-Rgb shown_light(Rgb values, VkColorSpaceKHR space, double white_nits) {
-    for (double& value : values) {
-        value = space == VK_COLOR_SPACE_HDR10_ST2084_EXT           ? nits_of_pq(value) / white_nits
-                : space == VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT ? value * 80 / white_nits
-                                                                   : light_of_srgb(value);
-    }
-    if (space != VK_COLOR_SPACE_HDR10_ST2084_EXT) return values;
-    const auto [r, g, b] = values;
-    return {1.6605 * r - 0.5876 * g - 0.0728 * b, -0.1246 * r + 1.1329 * g - 0.0083 * b,
-            -0.0182 * r - 0.1006 * g + 1.1187 * b};
+Transfer transfer_of(VkColorSpaceKHR space) {
+    if (space == VK_COLOR_SPACE_HDR10_ST2084_EXT) return Transfer::pq;
+    return space == VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT ? Transfer::linear : Transfer::srgb;
 }
 
 TEST_F(Renderer, ShowsTheSameColoursInEveryColourSpace) {
@@ -213,7 +134,7 @@ TEST_F(Renderer, ShowsTheSameColoursInEveryColourSpace) {
         target.color_space = screen.color_space;
         target.white_nits = 300;
         VulkanRenderer renderer(device, target);
-        drawing.begin({16, 2});
+        drawing.begin(16, 2);
         for (int x = 0; x < count; ++x) {
             Drawing::fill(drawing.back, {static_cast<float>(x), 0}, {1, 1}, opaque(swatches[x]));
         }
@@ -222,7 +143,8 @@ TEST_F(Renderer, ShowsTheSameColoursInEveryColourSpace) {
                         [&](const Shot& shot) { untouched = stored_values(shot, screen.format, 0); });
         draw(renderer, swapchain, [&](const Shot& shot) {
             for (int x = 0; x < count; ++x) {
-                const Rgb light = shown_light(stored_values(shot, screen.format, x), screen.color_space, 300);
+                const Rgb light =
+                    shown_light(stored_values(shot, screen.format, x), transfer_of(screen.color_space), 300);
                 const std::array meant{swatches[x].red, swatches[x].green, swatches[x].blue};
                 // A step of 10-bit PQ is 1% of the light, and the brightest channel leaks into the others.
                 const double tolerance = 0.0005 + 0.015 * std::ranges::max(light);
@@ -243,7 +165,7 @@ TEST_F(Renderer, PanelsAndTextEdgesLookAlikeWhenBlendedAsLinearLight) {
     for (const VkFormat format : {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB}) {
         OffscreenSwapchain swapchain(gpu, {.extent = {3, 1}, .format = format, .background = {{1, 1, 1, 1}}});
         VulkanRenderer renderer(device, target_of(swapchain));
-        drawing.begin({3, 1});
+        drawing.begin(3, 1);
         Drawing::fill(drawing.back, {0, 0}, {1, 1}, IM_COL32(0, 0, 0, 220));
         Drawing::fill(drawing.back, {1, 0}, {1, 1}, IM_COL32_BLACK);
         Drawing::fill(drawing.back, {1, 0}, {1, 1}, IM_COL32(255, 255, 255, 100));
@@ -258,7 +180,7 @@ TEST_F(Renderer, TexturesAreMadeUpdatedFilteredAndDroppedWithinTheFrame) {
     VulkanRenderer renderer(device, target_of(swapchain));
     VulkanRenderer other(device, target_of(swapchain));
     ImTextureData& texture = drawing.texture;
-    drawing.begin({8, 8});
+    drawing.begin(8, 8);
     Drawing::fill(drawing.back, {0, 0}, {8, 8}, IM_COL32_WHITE, {0, 0}, {1, 1});
     EXPECT_EQ(picture(other, swapchain).count_near(background, 0), 63);
     EXPECT_EQ(picture(renderer, swapchain).at(0, 0), (Pixel{255, 255, 255}));
@@ -270,7 +192,7 @@ TEST_F(Renderer, TexturesAreMadeUpdatedFilteredAndDroppedWithinTheFrame) {
     EXPECT_EQ(picture(other, swapchain).at(5, 2), (Pixel{200, 10, 20}));
 
     drawing.make_texture(ImTextureFormat_Alpha8);
-    drawing.begin({8, 8});
+    drawing.begin(8, 8);
     Drawing::fill(drawing.back, {0, 0}, {1, 1}, IM_COL32_BLACK, {1.F / 8, 1.F / 16}, {1.F / 8, 1.F / 16});
     EXPECT_TRUE(picture(renderer, swapchain).at(0, 0).near({25, 51, 76})) << "halfway between two texels";
 
@@ -298,7 +220,7 @@ TEST_F(Renderer, GrowsPastSixteenBitIndicesAndResizesWithThreeFramesInFlight) {
             const Pixel color{255 - 10 * frame++, 0, 0};
             const auto width = static_cast<int>(swapchain.options().extent.width);
             drawing.make_texture(ImTextureFormat_RGBA32);
-            drawing.begin(swapchain.options().extent);
+            drawing.begin(swapchain.options().extent.width, swapchain.options().extent.height);
             for (int dot = 0; dot < dots; ++dot) {
                 const auto [y, x] = std::div(dot, width);
                 Drawing::fill(dot < 10 ? drawing.back : drawing.front, {static_cast<float>(x), static_cast<float>(y)},

@@ -1,7 +1,9 @@
 // Captures that stay open: their mapping, annotations, progress and compression.
 
+#ifdef __linux__
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 #include <csignal>
 #include <latch>
@@ -52,6 +54,7 @@ protected:
     const std::vector<Note> notes{{second, 3 * second, "100% größe\n##"}, {9 * second, 9 * second, "here"}};
 };
 
+#ifdef __linux__
 TEST_F(OpenFile, IsMappedForAsLongAsASnapshotIsHeld) {
     SnapshotPtr opened = open_capture(path);
     EXPECT_THAT(read_file("/proc/self/maps"), HasSubstr(path));
@@ -59,6 +62,7 @@ TEST_F(OpenFile, IsMappedForAsLongAsASnapshotIsHeld) {
     opened.reset();
     EXPECT_THAT(read_file("/proc/self/maps"), testing::Not(HasSubstr(path)));
 }
+#endif
 
 TEST_F(OpenFile, OutlivesItsReplacement) {
     CaptureFile file(path);
@@ -69,6 +73,7 @@ TEST_F(OpenFile, OutlivesItsReplacement) {
     EXPECT_EQ(open_capture(path)->range, (TimeRange{0, second}));
 }
 
+#ifdef __linux__
 TEST_F(OpenFile, ThatIsCutShortUnderItsReaderIsKnownToHaveChangedAndCrashesNothing) {
     CaptureFile file(path);
     file.check_unchanged();
@@ -88,6 +93,7 @@ TEST_F(OpenFile, CanComeThroughAPipe) {
     const std::jthread writer([&] { write_file(pipe, read_file(path)); });
     EXPECT_EQ(described_zones(*open_capture(pipe), main), described_zones(*saved, main));
 }
+#endif
 
 TEST_F(OpenFile, StoresAnnotationsInPlaceOfTheEarlierOnes) {
     CaptureFile first(path);
@@ -106,6 +112,7 @@ TEST_F(OpenFile, StoresAnnotationsInPlaceOfTheEarlierOnes) {
     EXPECT_EQ(open_capture(path)->range, saved->range);
 }
 
+#ifdef __linux__
 TEST_F(OpenFile, StaysAsItWasIfTheDiskHasNoRoomForAnnotations) {
     const std::string before = read_file(path);
     CaptureFile file(path);
@@ -115,6 +122,7 @@ TEST_F(OpenFile, StaysAsItWasIfTheDiskHasNoRoomForAnnotations) {
     EXPECT_THAT([&] { file.store_notes(notes); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot write it")));
     EXPECT_EQ(read_file(path), before);
 }
+#endif
 
 TEST_F(OpenFile, KeepsItsAnnotationsThroughASaveAndAnExcerpt) {
     CaptureFile(path).store_notes(notes);

@@ -1,12 +1,17 @@
 // Writing captures when the disk, the folder or another process is in the way.
 
+#ifdef __linux__
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
+
+#include <regex>
 
 #include <gmock/gmock.h>
 
+#include "client/platform.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/tables.hpp"
@@ -40,12 +45,39 @@ protected:
     };
 };
 
-TEST_F(Writing, AMissingFolderOrAFullDiskGivesOneMessage) {
-    for (const std::string& path : {folder / "absent/run.visor", std::string("/dev/full")}) {
+TEST_F(Writing, AMissingFolderGivesOneMessage) {
+    const std::string path = folder / "absent/run.visor";
+    {
         OutputStream stream(path, announce);
         complete(stream, "game");
     }
-    EXPECT_THAT(problems, ElementsAre(HasSubstr("absent/run.visor: No such file"), HasSubstr("No space left")));
+    EXPECT_THAT(problems, ElementsAre(HasSubstr(path + ": No such file")));
+}
+
+#ifdef __linux__
+TEST_F(Writing, AFullDiskGivesOneMessage) {
+    {
+        OutputStream stream("/dev/full", announce);
+        complete(stream, "game");
+    }
+    EXPECT_THAT(problems, ElementsAre(HasSubstr("No space left")));
+}
+#endif
+
+TEST_F(Writing, AnOutputReplacesAFileThatAViewerHasOpenAndLeavesNoOther) {
+    const std::string path = folder / "run.visor";
+    SnapshotPtr viewed;
+    for (const char* program : {"first", "second"}) {
+        {
+            OutputStream stream(path, announce);
+            complete(stream, program);
+        }
+        if (!viewed) viewed = open_capture(path);
+    }
+    EXPECT_EQ(open_capture(path)->info.program, "second");
+    viewed.reset();
+    EXPECT_THAT(problems, ElementsAre());
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST_F(Writing, ASecondWriterOfAnOutputGetsAFileOfItsOwn) {
@@ -59,9 +91,10 @@ TEST_F(Writing, ASecondWriterOfAnOutputGetsAFileOfItsOwn) {
         complete(later, "later");
     }
     EXPECT_EQ(open_capture(path)->info.program, "first");
-    EXPECT_EQ(open_capture(folder / ("run." + std::to_string(getpid()) + ".visor"))->info.program, "later");
+    EXPECT_EQ(open_capture(folder / ("run." + std::to_string(os_process_id()) + ".visor"))->info.program, "later");
 }
 
+#ifdef __linux__
 TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
     const std::string pipe = folder / "pipe";
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
@@ -93,6 +126,7 @@ TEST_F(Writing, WhatAStalledDiskCannotTakeIsCountedAsAGap) {
     EXPECT_GT(dropped_events(*opened), 0U);
     EXPECT_EQ(zone_statistics(*opened, always).zones_per_track.at(TrackId{1}) + dropped_events(*opened) / 2, zones);
 }
+#endif
 
 TEST_F(Writing, SavesInTheSameSecondGetAFileEachInAFolderThatIsMade) {
     {
@@ -103,7 +137,8 @@ TEST_F(Writing, SavesInTheSameSecondGetAFileEachInAFolderThatIsMade) {
     }
     int files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(folder / "new/captures")) {
-        EXPECT_THAT(entry.path().filename().string(), testing::MatchesRegex("game-[0-9]{8}-[0-9]{6}(-[23])?\\.visor"));
+        const std::string name = entry.path().filename().string();
+        EXPECT_TRUE(std::regex_match(name, std::regex("game-[0-9]{8}-[0-9]{6}(-[23])?\\.visor"))) << name;
         EXPECT_FALSE(open_capture(entry.path())->truncated);
         ++files;
     }

@@ -1,4 +1,6 @@
+#ifdef __linux__
 #include <sys/stat.h>
+#endif
 
 #include <fstream>
 
@@ -59,7 +61,7 @@ protected:
         const std::filesystem::path path = folder / name;
         create_directories(path.parent_path());
         std::ofstream(path, std::ios::binary) << bytes;
-        return path;
+        return path.string();
     }
     // Its first line, or why it was refused.
     std::string read(const std::string& recorded) const {
@@ -77,7 +79,9 @@ TEST_F(SourceFiles, TheRecordedPathComesFirstAndThenTheLongestEndOfIt) {
     EXPECT_EQ(read(put("src/physics/world.cpp", "recorded")), "recorded");
     EXPECT_EQ(read("/no/such/build/../src/./physics/world.cpp"), "longest");
     EXPECT_EQ(read("/no/such/physics/world.cpp"), "shorter");
+#ifdef __linux__
     EXPECT_EQ(read("/no/such/World.cpp"), "was not found");
+#endif
     EXPECT_EQ(read(R"(C:\Game\SRC\Physics\World.cpp)"), "longest");
     EXPECT_EQ(read("c:world.cpp"), "shortest");
 }
@@ -96,7 +100,7 @@ TEST_F(SourceFiles, APathFromTheBuildFolderIsFoundFromTheRoot) {
 TEST_F(SourceFiles, AMistypedFolderIsNamed) {
     remove(folder.path() / "two");
     EXPECT_THAT(read("/no/such.cpp"),
-                testing::AllOf(testing::HasSubstr("there is no folder"), testing::EndsWith("/two")));
+                testing::AllOf(testing::HasSubstr("there is no folder"), testing::EndsWith(folder / "two")));
 }
 
 TEST_F(SourceFiles, APathCannotLeadOutOfAFolder) {
@@ -104,23 +108,32 @@ TEST_F(SourceFiles, APathCannotLeadOutOfAFolder) {
     put("outside.cpp", "outside");
     EXPECT_EQ(read("/no/such/../../../outside.cpp"), "was not found");
     EXPECT_EQ(read(R"(..\outside.cpp)"), "was not found");
+    // On Windows, two slashes lead to another machine or to a device.
+    const std::filesystem::path outside = folder / "outside.cpp";
+    EXPECT_EQ(read((outside.has_root_name() ? R"(\\?\)" : "/") + outside.string()), "was not found");
 }
 
 TEST_F(SourceFiles, WhatIsNotNamedLikeSourceIsReadOnlyFromTheUsersFolders) {
     const std::string key = put("private/key", "secret");
-    std::filesystem::create_symlink(key, folder / "private/key.cpp");
     EXPECT_THAT(read(key), testing::StartsWith("is not named like a source file"));
+#ifdef __linux__
+    std::filesystem::create_symlink(key, folder / "private/key.cpp");
     EXPECT_THAT(read(folder / "private/key.cpp"), testing::StartsWith("is not named like a source file"));
+#endif
     EXPECT_EQ(read(put("private/Old.CPP", "loud")), "loud");
     EXPECT_EQ(read(put("one/door.script", "opens")), "opens");
 }
 
 TEST_F(SourceFiles, OnlyRegularTextFilesWithinTheLimitsAreRead) {
+#ifdef __linux__
     const std::string pipe = folder / "pipe";
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
     std::filesystem::create_symlink(pipe, folder / "link");
     EXPECT_EQ(read(pipe), "is not a regular file");
     EXPECT_EQ(read(folder / "link"), "is not a regular file");
+#else
+    EXPECT_EQ(read("NUL"), "is not a regular file");
+#endif
     EXPECT_EQ(read(folder / "."), "is not a regular file");
     EXPECT_EQ(read(put("program.cpp", "\177ELF\0\0"s)), "is not a text file");
     EXPECT_EQ(read(put("noise.cpp", std::string(100, '\1'))), "is not a text file");

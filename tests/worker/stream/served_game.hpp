@@ -47,7 +47,8 @@ public:
                   },
                   [this](bool paused) { hear(paused ? "paused" : "resumed"); }},
                  [this](const std::string& text, bool /*is_problem*/) { hear(text); }) {
-        setenv("XDG_DATA_HOME", data_.path().c_str(), 1);
+        set_variable("XDG_DATA_HOME", data_.path().string());
+        set_variable("LOCALAPPDATA", data_.path().string());
         recording.publish();
     }
 

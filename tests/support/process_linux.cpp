@@ -8,10 +8,7 @@
 
 #include <algorithm>
 #include <csignal>
-#include <fstream>
-#include <sstream>
 #include <system_error>
-#include <thread>
 
 namespace visor {
 namespace {
@@ -44,36 +41,6 @@ double nanoseconds(timeval time) {
 }
 
 }  // namespace
-
-ScratchFolder::ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "visor-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-}
-
-std::string read_file(const std::filesystem::path& path) {
-    std::ostringstream contents;
-    contents << std::ifstream(path, std::ios::binary).rdbuf();
-    return contents.str();
-}
-
-void write_file(const std::filesystem::path& path, std::string_view contents) {
-    std::ofstream(path, std::ios::binary) << contents;
-}
-
-bool wait_until(const std::function<bool()>& condition, std::chrono::seconds limit) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    return true;
-}
 
 Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& variables) {
     const std::vector<std::string> environment = environment_with(variables);
@@ -120,8 +87,8 @@ Outcome Process::wait() {
             nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime),        wall.count(), usage.ru_maxrss};
 }
 
-Outcome run(const std::vector<std::string>& command, const std::vector<std::string>& variables) {
-    return Process(command, variables).wait();
+void set_variable(const std::string& name, const std::string& value) {
+    setenv(name.c_str(), value.c_str(), 1);
 }
 
 }  // namespace visor

@@ -1,0 +1,45 @@
+# The plugin, its adapter and the visor program, as only Windows has them.
+add_custom_command(OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor.dll" DEPENDS visor VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:visor>" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_custom_target(visor_beside_tests ALL DEPENDS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor.dll")
+
+add_library(engine SHARED programs/module.c)
+add_library(physics SHARED programs/module.c)
+add_executable(scenarios programs/scenarios.cpp)
+add_executable(dormant_game programs/dormant_game.c)
+add_executable(module_host programs/module_host.c)
+foreach(program IN ITEMS engine physics scenarios dormant_game module_host)
+    visor_own_code(${program})
+    if(NOT program STREQUAL module_host)
+        target_link_libraries(${program} PRIVATE visor::visor)
+    endif()
+    target_compile_definitions(${program} PRIVATE PROGRAM="${program}")
+endforeach()
+
+visor_add_tests(plugin_tests SOURCES plugin_test.cpp LIBRARIES visor_json visor_test_process visor_worker)
+add_dependencies(plugin_tests engine physics scenarios dormant_game module_host visor_beside_tests visor_program)
+
+# One at a time, since there is one keyboard.
+visor_add_tests(adapter_tests SOURCES adapter_test.cpp LIBRARIES visor d3d12 ALONE *)
+add_dependencies(adapter_tests visor_beside_tests)
+
+# The macros in C, with and without the library.
+foreach(library visor visor_headers)
+    add_executable(c_game_with_${library} programs/c_game.c)
+    visor_own_code(c_game_with_${library})
+    target_link_libraries(c_game_with_${library} PRIVATE ${library} d3d12)
+    add_dependencies(c_game_with_${library} visor_beside_tests)
+    add_test(NAME D3D12Macros.WorkInC99With_${library} COMMAND c_game_with_${library})
+endforeach()
+
+# The sample also builds without the profiler.
+file(GLOB sample_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/samples/d3d12/*.cpp")
+add_library(sample_without_visor OBJECT ${sample_sources})
+visor_own_code(sample_without_visor)
+set_target_properties(sample_without_visor PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(sample_without_visor PRIVATE ${visor_unoptimised})
+target_link_libraries(sample_without_visor PRIVATE visor::headers)
+
+add_executable(call_costs programs/call_costs.cpp)
+visor_own_code(call_costs)
+target_link_libraries(call_costs PRIVATE visor::visor)
