@@ -1,7 +1,8 @@
 add_library(visor_client STATIC)
 visor_own_code(visor_client)
 # A program that links the worker and the plugin must not get a second copy of the C API with what the worker uses.
-set_target_properties(visor_client PROPERTIES UNITY_BUILD OFF)
+# So only the subfolders are batches.
+set_target_properties(visor_client PROPERTIES UNITY_BUILD_MODE GROUP)
 target_compile_definitions(visor_client PUBLIC VISOR_ENABLE VISOR_DETAIL_LIBRARY)
 target_link_libraries(visor_client PUBLIC visor_headers visor_fmt Threads::Threads PRIVATE visor_xxhash)
 target_sources(visor_client PRIVATE

@@ -123,7 +123,7 @@ void call_at_thread_exit(void (*callback)()) {
 
 // The handler runs on the stack that overflowed, of which Windows can keep a little back.
 void* add_signal_stack() {
-    ULONG bytes = 64 << 10;
+    ULONG bytes = 32 << 10;
     SetThreadStackGuarantee(&bytes);
     return nullptr;
 }

@@ -6,7 +6,10 @@ include_guard(GLOBAL)
 block()
     set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # SDL's options give way to these variables
     set(SDL_STATIC ON)
-    set(SDL_GPU ${VISOR_BUILD_TESTS}) # for a game that the layer is tested on
+    set(SDL_GPU OFF)
+    if(VISOR_BUILD_TESTS AND NOT WIN32)
+        set(SDL_GPU ON) # for a game that the layer is tested on
+    endif()
     set(SDL_HIDAPI ON) # 3.2.10 does not link without the virtual joystick, which depends on this
     foreach(option IN ITEMS SHARED INSTALL TEST_LIBRARY
             AUDIO CAMERA HAPTIC HIDAPI_JOYSTICK HIDAPI_LIBUSB POWER RENDER SENSOR

@@ -1,3 +1,6 @@
+# The work is the worker's and the overlay's, and CLI11 and the JSON library are slow to optimise.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${visor_lightly_optimised}>)
+
 add_subdirectory(run)
 add_subdirectory(reports)
 add_subdirectory(files)

@@ -1,4 +1,4 @@
-target_sources(visor_client PRIVATE
+set(sources
     adapter.cpp
     api.cpp
     com.cpp
@@ -6,3 +6,5 @@ target_sources(visor_client PRIVATE
     queries.cpp
     waits.cpp
 )
+target_sources(visor_client PRIVATE ${sources})
+set_source_files_properties(${sources} TARGET_DIRECTORY visor_client PROPERTIES UNITY_GROUP d3d12)

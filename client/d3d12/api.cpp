@@ -9,7 +9,7 @@ using namespace visor;
 
 namespace {
 
-constexpr VisorD3D12Settings defaults{.size = sizeof(VisorD3D12Settings), .max_zones = 4096};
+constexpr VisorD3D12Settings d3d12_defaults{.size = sizeof(VisorD3D12Settings), .max_zones = 4096};
 
 // An execution names a list by its base interface.
 gpu::Commands commands_of(const ID3D12CommandList* list) {
@@ -41,7 +41,7 @@ VisorGpuZone begin_zone(VisorD3D12Queue* queue, ID3D12GraphicsCommandList* list,
 }  // namespace
 
 void visor_d3d12_default_settings(VisorD3D12Settings* settings, size_t size) {
-    write_settings(defaults, settings, size);
+    write_settings(d3d12_defaults, settings, size);
 }
 
 VisorD3D12* visor_d3d12_create(ID3D12Device* device, const VisorD3D12Settings* settings) {
@@ -49,7 +49,7 @@ VisorD3D12* visor_d3d12_create(ID3D12Device* device, const VisorD3D12Settings* s
     return guarded([&] {
         if (device == nullptr) throw std::invalid_argument("visor_d3d12_create: the device is null");
         const VisorD3D12Settings given =
-            settings != nullptr ? read_settings(defaults, settings, "VisorD3D12Settings") : defaults;
+            settings != nullptr ? read_settings(d3d12_defaults, settings, "VisorD3D12Settings") : defaults;
         return std::make_unique<VisorD3D12>(*device, given, gpu::collector_sink()).release();
     });
 }

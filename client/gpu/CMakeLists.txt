@@ -1,4 +1,4 @@
-target_sources(visor_client PRIVATE
+set(sources
     api.cpp
     clock.cpp
     context.cpp
@@ -9,3 +9,5 @@ target_sources(visor_client PRIVATE
     timer.cpp
     zone_book.cpp
 )
+target_sources(visor_client PRIVATE ${sources})
+set_source_files_properties(${sources} TARGET_DIRECTORY visor_client PROPERTIES UNITY_GROUP gpu)

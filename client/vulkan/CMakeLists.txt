@@ -1,5 +1,5 @@
 target_link_libraries(visor_client PUBLIC visor_volk)
-target_sources(visor_client PRIVATE
+set(sources
     api.cpp
     clock_probe.cpp
     device.cpp
@@ -8,3 +8,5 @@ target_sources(visor_client PRIVATE
     queries.cpp
     reset_queue.cpp
 )
+target_sources(visor_client PRIVATE ${sources})
+set_source_files_properties(${sources} TARGET_DIRECTORY visor_client PROPERTIES UNITY_GROUP vulkan)

@@ -13,12 +13,12 @@ using namespace visor;
 
 namespace {
 
-constexpr VisorVulkanSettings defaults{.size = sizeof(VisorVulkanSettings), .max_zones = 4096, .max_views = 2};
+constexpr VisorVulkanSettings vulkan_defaults{.size = sizeof(VisorVulkanSettings), .max_zones = 4096, .max_views = 2};
 
 VisorVulkan* create(const VisorVulkanSettings* settings, PFN_vkSetDeviceLoaderData set_loader_data) noexcept {
     if (threads_are_gone()) return nullptr;
     return guarded([&] {
-        const VisorVulkanSettings given = read_settings(defaults, settings, "VisorVulkanSettings");
+        const VisorVulkanSettings given = read_settings(vulkan_defaults, settings, "VisorVulkanSettings");
         return std::make_unique<VisorVulkan>(given, set_loader_data, gpu::collector_sink()).release();
     });
 }
@@ -64,7 +64,7 @@ VisorVulkan* visor::create_layer_vulkan(const VisorVulkanSettings& settings,
 }
 
 void visor_vulkan_default_settings(VisorVulkanSettings* settings, size_t size) {
-    write_settings(defaults, settings, size);
+    write_settings(vulkan_defaults, settings, size);
 }
 
 VisorVulkan* visor_vulkan_create(const VisorVulkanSettings* settings) {

@@ -277,6 +277,8 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 
 #define VISOR_DETAIL_PASTE(a, b) a##b
 #define VISOR_DETAIL_JOIN(a, b) VISOR_DETAIL_PASTE(a, b)
+/* Under MSVC's Edit and Continue, __LINE__ is a constant only when it is pasted. */
+#define VISOR_DETAIL_LINE VISOR_DETAIL_JOIN(__LINE__, u)
 
 #ifdef VISOR_ENABLE
 
@@ -285,13 +287,13 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 #define VISOR_DETAIL_CALL(call) call
 #ifdef __cplusplus
 /* C++ would accept a name that varies, and keep the first. Such a zone needs the DYNAMIC macro. */
-#define VISOR_DETAIL_SITE(site, name, color, category, flags)                                                     \
-    static constexpr VisorSite VISOR_DETAIL_JOIN(site, _must_be_constant) = {name,  __func__, __FILE__, __LINE__, \
-                                                                             color, category, flags,    0};       \
+#define VISOR_DETAIL_SITE(site, name, color, category, flags)                    \
+    static constexpr VisorSite VISOR_DETAIL_JOIN(site, _must_be_constant) = {    \
+        name, __func__, __FILE__, VISOR_DETAIL_LINE, color, category, flags, 0}; \
     static VisorSite site = VISOR_DETAIL_JOIN(site, _must_be_constant)
 #else
 #define VISOR_DETAIL_SITE(site, name, color, category, flags) \
-    static VisorSite site = {name, __func__, __FILE__, __LINE__, color, category, flags, 0}
+    static VisorSite site = {name, __func__, __FILE__, VISOR_DETAIL_LINE, color, category, flags, 0}
 #endif
 #define VISOR_DETAIL_BEGIN(site, category) \
     ((category) == 0 || (VISOR_CATEGORIES & (category)) != 0 ? visor_detail_begin(&(site), category) : 0u)

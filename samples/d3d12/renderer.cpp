@@ -137,13 +137,16 @@ void Renderer::record_passes(const Frame& frame, const Scene& scene) const {
     const D3D12_RECT scissor{0, 0, static_cast<LONG>(size_.width), static_cast<LONG>(size_.height)};
     const D3D12_VERTEX_BUFFER_VIEW vertices{frame.vertices->GetGPUVirtualAddress(), vertex_buffer_bytes,
                                             sizeof(Vertex)};
+    list->OMSetRenderTargets(1, &frame.view, FALSE, nullptr);
     list->RSSetViewports(1, &viewport);
     list->RSSetScissorRects(1, &scissor);
     list->SetGraphicsRootSignature(pipeline_.root.Get());
     list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     list->IASetVertexBuffers(0, 1, &vertices);
-    const auto draw = [&](VertexRange range, UINT times = 1) {
-        list->OMSetRenderTargets(1, &frame.view, FALSE, nullptr);
+    // The barrier makes each a pass of its own: a GPU that draws tile by tile has no time for a part of one.
+    const auto draw = [list](VertexRange range, UINT times = 1) {
+        const D3D12_RESOURCE_BARRIER barrier{D3D12_RESOURCE_BARRIER_TYPE_UAV};
+        list->ResourceBarrier(1, &barrier);
         list->DrawInstanced(range.count, times, range.first, 0);
     };
 

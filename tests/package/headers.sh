@@ -6,6 +6,16 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 flags=(-Iinclude -Iengine_adapters/tracy -isystem "$1" -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror)
 
+# The lines that are for MSVC, as far as Clang can stand in for it with none of its library.
+for language in c c++; do
+  clang -x "$language" --target=x86_64-pc-windows-msvc -ffreestanding -Iinclude -DVISOR_ENABLE -Wall -Wextra -Werror \
+    -Wno-deprecated-declarations -O2 -S -o "$work/msvc.s" - <<<'#include <visor/visor.h>
+    VISOR_STAY_DORMANT();
+    void job(void) { VISOR_ZONE_BEGIN(zone, "job"); VISOR_ZONE_END(zone); }'
+  grep -q rdtsc "$work/msvc.s"
+  grep -qF "CRT\$XCT" "$work/msvc.s"
+done
+
 for compiler in gcc clang; do
   for switch in -DVISOR_ENABLE -UVISOR_ENABLE; do
     for header in include/visor/*.h; do

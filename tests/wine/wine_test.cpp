@@ -63,10 +63,13 @@ protected:
     }
 
     void place(Area wanted) {
-        desktop.place(window, area = wanted);
+        area = wanted;
         Picture earlier;
         int same = 0;
         ASSERT_TRUE(comes_to([&](const Picture& picture, const Picture&) {
+            // A program that is still starting may move its window again.
+            if (const Area now = desktop.area_of(window); now.x != area.x || now.width != area.width)
+                desktop.place(window, area);
             const bool is_whole =
                 picture.crop({0, area.height - 1, area.width, 1}).count_near({0, 0, 0}, 0) < area.width / 8;
             same = is_whole && picture == std::exchange(earlier, picture) ? same + 1 : 0;

@@ -46,8 +46,8 @@ void abridge(std::vector<Cause>& causes) {
 }
 
 template <typename Measure>
-std::vector<Cause> compare(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical,
-                           Measure measure) {
+std::vector<Cause> compare_frames(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical,
+                                  Measure measure) {
     Costs slow = measure(frame);
     std::vector<Costs> usual;
     for (const Frame& other : typical) {
@@ -144,7 +144,7 @@ void add_compilation(std::vector<Cause>& causes, const Snapshot& snapshot, const
 std::vector<Cause> cpu_causes(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical) {
     // Bounds the work, and is the same for all the frames so that they are compared alike.
     const Time least_followed = frame.length() / 128;
-    std::vector<Cause> causes = compare(
+    std::vector<Cause> causes = compare_frames(
         snapshot, frame, typical, [&](const Frame& each) { return critical_path(snapshot, each, least_followed); });
     add_allocations(causes, snapshot, frame, typical);
     add_compilation(causes, snapshot, frame, typical);
@@ -152,7 +152,7 @@ std::vector<Cause> cpu_causes(const Snapshot& snapshot, const Frame& frame, std:
 }
 
 std::vector<Cause> gpu_causes(const Snapshot& snapshot, const Frame& frame, std::span<const Frame> typical) {
-    return compare(snapshot, frame, typical, [&](const Frame& each) {
+    return compare_frames(snapshot, frame, typical, [&](const Frame& each) {
         Costs costs;
         for (const auto& [site, context, summary, work] : submitted_gpu_statistics(snapshot, each)) {
             costs[{.kind = Cause::Kind::gpu_zone, .site = site, .context = context}].time = summary.self;

@@ -9,7 +9,6 @@
 namespace visor {
 namespace {
 
-using Kind = Cause::Kind;
 using Route = Cause::Route;
 
 constexpr int max_links = 8;
@@ -114,7 +113,7 @@ public:
     Costs costs;
 
 private:
-    void add(Kind kind, SiteId site, TrackId track, TimeRange range, Chain chain) {
+    void add(Cause::Kind kind, SiteId site, TrackId track, TimeRange range, Chain chain) {
         if (range.length() <= 0) return;
         Cost& cost = costs[{kind, site, chain.route, chain.site}];
         cost.time += range.length();
@@ -122,8 +121,10 @@ private:
     }
 
     void add_zone(TrackId track, SiteId site, TimeRange range, Chain chain) {
-        const Kind kind = site == SiteId::none ? Kind::unmarked : site == SiteId::lost ? Kind::unknown : Kind::zone;
-        add(kind, kind == Kind::zone ? site : SiteId::none, track, range, chain);
+        const Cause::Kind kind = site == SiteId::none   ? Cause::Kind::unmarked
+                                 : site == SiteId::lost ? Cause::Kind::unknown
+                                                        : Cause::Kind::zone;
+        add(kind, kind == Cause::Kind::zone ? site : SiteId::none, track, range, chain);
     }
 
     // `outline` stands for all that the track did, if a closer look is not worth its cost.
@@ -157,11 +158,11 @@ private:
             const LockUse& hold = **--at;
             const TimeRange held = TimeRange{hold.acquired, hold.end}.within(range);
             if (hold.track == wait.track || held.length() <= 0) continue;
-            add(Kind::lock_wait, wait.site, wait.track, {held.end, range.end}, chain);
+            add(Cause::Kind::lock_wait, wait.site, wait.track, {held.end, range.end}, chain);
             enter(hold.track, hold.zone, held, chain.then(Route::lock, wait.site));
             range.end = held.start;
         }
-        add(Kind::lock_wait, wait.site, wait.track, range, chain);
+        add(Cause::Kind::lock_wait, wait.site, wait.track, range, chain);
     }
 
     void follow_job(TrackId track, SiteId zone, TimeRange wait, Chain chain, Awaited& awaited) {
@@ -182,7 +183,7 @@ private:
                   chain.then(Route::job, job->site));
             const Flow* const before = jobs_.predecessor(*job);
             const Time ready = before != nullptr ? before->end : job->start;
-            add(Kind::queued, job->site, TrackId::none, TimeRange{ready, job->began}.within(range), chain);
+            add(Cause::Kind::queued, job->site, TrackId::none, TimeRange{ready, job->began}.within(range), chain);
             range.end = std::min(range.end, ready);
             if (before != nullptr) {
                 job = before;

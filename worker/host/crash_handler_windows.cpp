@@ -1,4 +1,4 @@
-// A filter of unhandled exceptions. A vectored handler would also see those that drivers and runtimes raise
+// A filter of unhandled exceptions. A vectored handler for all would also see those that drivers and runtimes raise
 // and handle as a matter of course.
 #include "worker/host/crash_handler.hpp"
 
@@ -19,6 +19,7 @@ std::atomic<AbortHandler> host_abort_handler{SIG_DFL};
 // Ours may still be under the host's, where a second copy would make a loop.
 bool has_filter = false;
 bool has_abort_handler = false;
+void* overflow_handler = nullptr;
 
 HANDLE wake_event() {
     static const HANDLE event = CreateEventW(nullptr, FALSE, FALSE, nullptr);
@@ -52,6 +53,13 @@ LONG WINAPI filter_exception(EXCEPTION_POINTERS* exception) {
                     is_access ? record.ExceptionInformation[1] : reinterpret_cast<ULONG_PTR>(record.ExceptionAddress));
     const LPTOP_LEVEL_EXCEPTION_FILTER host = host_filter;
     return host != nullptr ? host(exception) : EXCEPTION_CONTINUE_SEARCH;
+}
+
+// No program does this as a matter of course, and there may be too little stack left to reach the filter.
+LONG WINAPI notice_overflow(EXCEPTION_POINTERS* exception) {
+    const DWORD code = exception->ExceptionRecord->ExceptionCode;
+    if (code == EXCEPTION_STACK_OVERFLOW) hold_back_crash(code, name_of_exception(code), 0);
+    return EXCEPTION_CONTINUE_SEARCH;
 }
 
 // abort() ends the process with no exception for a filter to see.
@@ -90,6 +98,7 @@ void nap() {
 CrashHandler::CrashHandler() {
     wake_event();
     expect_crashes();
+    overflow_handler = AddVectoredExceptionHandler(0, notice_overflow);
     if (!std::exchange(has_filter, true)) host_filter = SetUnhandledExceptionFilter(filter_exception);
     if (!std::exchange(has_abort_handler, true)) host_abort_handler = std::signal(SIGABRT, handle_abort);
 }
@@ -97,6 +106,7 @@ CrashHandler::CrashHandler() {
 // Neither can be read without being set.
 CrashHandler::~CrashHandler() {
     expect_no_crashes();
+    RemoveVectoredExceptionHandler(overflow_handler);
     const LPTOP_LEVEL_EXCEPTION_FILTER filter = SetUnhandledExceptionFilter(host_filter);
     has_filter = filter != filter_exception && filter != nullptr;
     if (filter != filter_exception) SetUnhandledExceptionFilter(filter);

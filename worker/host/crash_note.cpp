@@ -24,7 +24,7 @@ struct CrashNote {
     TrackId track;
     Ticks ticks;
     int captures;
-} note;
+} latest_crash;
 
 std::atomic<std::uint64_t> armed_process{0};
 std::atomic<Stage> stage{Stage::idle};
@@ -37,11 +37,11 @@ void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t addre
     if (armed_process != os_process_id() || process_is_ending()) return;
     const Time now = raw(read_os_time());
     if (Stage idle = Stage::idle; stage.compare_exchange_strong(idle, Stage::noting)) {
-        if (note.captures == max_captures || (note.captures > 0 && now - noted_at < quiet_time)) {
+        if (latest_crash.captures == max_captures || (latest_crash.captures > 0 && now - noted_at < quiet_time)) {
             stage = Stage::idle;
             return;
         }
-        note = {signal, name, address, track_if_attached(), read_ticks(), note.captures + 1};
+        latest_crash = {signal, name, address, track_if_attached(), read_ticks(), latest_crash.captures + 1};
         noted_at = now;
         stage = Stage::noted;
         wake_collector();
@@ -54,7 +54,7 @@ void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t addre
 }
 
 void expect_crashes() {
-    note.captures = 0;
+    latest_crash.captures = 0;
     stage = Stage::idle;
     armed_process = os_process_id();
     give_signal_stacks(true);
@@ -67,7 +67,9 @@ void expect_no_crashes() {
 
 std::optional<Crash> pending_crash() {
     if (stage != Stage::noted) return std::nullopt;
-    return Crash{note.ticks, {Incident::Kind::crash, 0, 0, note.track, note.signal, note.name, note.address}};
+    return Crash{latest_crash.ticks,
+                 {Incident::Kind::crash, 0, 0, latest_crash.track, latest_crash.signal, latest_crash.name,
+                  latest_crash.address}};
 }
 
 void release_crash() {

@@ -7,12 +7,11 @@
 namespace visor {
 namespace {
 
-using Kind = MemoryEvent::Kind;
 using Live = std::unordered_map<std::uint64_t, Allocation>;
 
 void count(MemoryTraffic& traffic, const MemoryEvent& event) {
-    ++(event.kind == Kind::freed ? traffic.frees : traffic.allocations);
-    (event.kind == Kind::freed ? traffic.freed_bytes : traffic.bytes) += event.allocation.size;
+    ++(event.kind == MemoryEvent::Kind::freed ? traffic.frees : traffic.allocations);
+    (event.kind == MemoryEvent::Kind::freed ? traffic.freed_bytes : traffic.bytes) += event.allocation.size;
 }
 
 // The times of the checkpoints, those nearest `time` first.
@@ -32,7 +31,7 @@ std::optional<Live> read_checkpoint(const Snapshot& snapshot, SiteId pool, Time 
     Live live;
     std::optional<std::uint64_t> size;
     const auto add = [&](const MemoryEvent& event) {
-        if (event.kind == Kind::checkpoint) {
+        if (event.kind == MemoryEvent::Kind::checkpoint) {
             size = event.allocation.size;
             live.clear();
         } else {
@@ -47,7 +46,7 @@ std::optional<Live> read_checkpoint(const Snapshot& snapshot, SiteId pool, Time 
 void replay(const Snapshot& snapshot, SiteId pool, Live& live, Time from, Time to, const std::stop_token& stop) {
     const Series series{BlockType::memory, raw(pool)};
     const auto apply = [&](const MemoryEvent& event) {
-        if (event.kind == Kind::freed) {
+        if (event.kind == MemoryEvent::Kind::freed) {
             live.erase(event.allocation.address);
         } else {
             live[event.allocation.address] = event.allocation;
@@ -55,7 +54,7 @@ void replay(const Snapshot& snapshot, SiteId pool, Live& live, Time from, Time t
     };
     const auto undo = [&](const MemoryEvent& event) {
         const Allocation& allocation = event.allocation;
-        if (event.kind == Kind::freed && allocation.allocated <= to) live[allocation.address] = allocation;
+        if (event.kind == MemoryEvent::Kind::freed && allocation.allocated <= to) live[allocation.address] = allocation;
     };
     if (from <= to) {
         visit_records<MemoryEvent>(snapshot, series, {from, to}, apply, stop);
