@@ -1,5 +1,6 @@
 #include "client/platform.hpp"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -59,8 +60,14 @@ std::uint64_t os_thread_id() {
     return gettid();
 }
 
+// Wine moves the arguments about, which leaves program_invocation_short_name in the middle of another.
 std::string program_name() {
-    return program_invocation_short_name;
+    std::array<char, 1024> arguments{};
+    const int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    const bool is_read = file >= 0 && read(file, arguments.data(), arguments.size() - 1) > 0;
+    if (file >= 0) close(file);
+    const std::string_view path = is_read ? arguments.data() : program_invocation_name;
+    return std::string(path.substr(path.find_last_of("/\\") + 1));
 }
 
 std::string default_thread_name() {

@@ -17,6 +17,7 @@ constexpr std::array next_names{
     "vkCmdBeginDebugUtilsLabelEXT",
     "vkCmdEndDebugUtilsLabelEXT",
     "vkCreateWaylandSurfaceKHR",
+    "vkCreateWin32SurfaceKHR",
     "vkCreateXcbSurfaceKHR",
     "vkCreateXlibSurfaceKHR",
     "vkDestroyInstance",

@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "client/log.hpp"
 #include "client/platform.hpp"
 #include "client/windows.hpp"
 #include "profiler/run/launch.hpp"
@@ -24,11 +25,23 @@ std::string as_argument(const std::string& text) {
     return result.append(backslashes, '\\') + '"';
 }
 
+bool is_elevated() {
+    TOKEN_ELEVATION elevation{};
+    DWORD size = 0;
+    HANDLE token = nullptr;
+    OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token);
+    const OwnedHandle owner(token);
+    return GetTokenInformation(token, TokenElevation, &elevation, sizeof elevation, &size) && elevation.TokenIsElevated;
+}
+
 // The loader passes over the variable that adds to its search if the one that replaces it is set.
 void add_layer(Variables& variables, const fs::path& data_folder) {
     const std::string folder = (data_folder / "vulkan" / "implicit_layer.d").string();
     if (folder.find(';') != std::string::npos) {
         throw std::runtime_error("the Vulkan loader cannot search " + folder + ", whose path has a semicolon");
+    }
+    if (is_elevated()) {
+        log_line("for an administrator, the Vulkan loader finds a layer only in the registry: see docs/windows.md");
     }
     const char* name = "VK_IMPLICIT_LAYER_PATH";
     if (environment_variable(name).empty()) name = "VK_ADD_IMPLICIT_LAYER_PATH";

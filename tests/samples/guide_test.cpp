@@ -53,8 +53,12 @@ TEST(IntegrationGuide, AnExcerptKeepsTheLinesAndTheirOrder) {
 }
 
 TEST(IntegrationGuide, AllItsCodeIsTheSamples) {
-    const std::vector<Lines> blocks = code_blocks(lines_of("docs/integrating.md"));
-    ASSERT_FALSE(blocks.empty());
+    std::vector<Lines> blocks;
+    for (const char* page : {"docs/integrating.md", "docs/d3d12.md", "docs/windows.md"}) {
+        const std::vector<Lines> of_page = code_blocks(lines_of(page));
+        ASSERT_FALSE(of_page.empty()) << page;
+        blocks.insert(blocks.end(), of_page.begin(), of_page.end());
+    }
     for (const Lines& block : blocks) {
         ASSERT_FALSE(block.empty());
         const std::string file = block.front().substr(block.front().find(' ') + 1);

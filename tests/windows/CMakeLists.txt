@@ -16,7 +16,7 @@ foreach(program IN ITEMS engine physics scenarios dormant_game module_host)
     target_compile_definitions(${program} PRIVATE PROGRAM="${program}")
 endforeach()
 
-visor_add_tests(plugin_tests SOURCES plugin_test.cpp LIBRARIES visor_json visor_test_process visor_worker)
+visor_add_tests(plugin_tests SOURCES layer_test.cpp plugin_test.cpp LIBRARIES visor_json visor_test_process visor_worker)
 add_dependencies(plugin_tests engine physics scenarios dormant_game module_host visor_beside_tests visor_program)
 
 # One at a time, since there is one keyboard.
