@@ -49,7 +49,7 @@ VisorD3D12* visor_d3d12_create(ID3D12Device* device, const VisorD3D12Settings* s
     return guarded([&] {
         if (device == nullptr) throw std::invalid_argument("visor_d3d12_create: the device is null");
         const VisorD3D12Settings given =
-            settings != nullptr ? read_settings(d3d12_defaults, settings, "VisorD3D12Settings") : defaults;
+            settings != nullptr ? read_settings(d3d12_defaults, settings, "VisorD3D12Settings") : d3d12_defaults;
         return std::make_unique<VisorD3D12>(*device, given, gpu::collector_sink()).release();
     });
 }
