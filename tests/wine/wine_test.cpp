@@ -130,7 +130,10 @@ TEST_P(SampleUnderWine, F7ShowsTheHudAndTheTimelineAlsoAfterAResizeAndInspection
     ASSERT_TRUE(comes_to(shows_timeline));
     desktop.press("shift+F7");
     ASSERT_TRUE(comes_to(shows_inspector));
-    ASSERT_FALSE(shows_scene_zone_selected(desktop.last_picture().crop(area)));
+    // The panel may have opened on a hitch, whose causes have the same swatch. Its first tab lists CPU zones.
+    desktop.move_mouse(38, 440);
+    desktop.click();
+    ASSERT_TRUE(comes_to([](const Picture& picture, const Picture&) { return !shows_scene_zone_selected(picture); }));
     const Area bar = widest_scene_zone(desktop.last_picture().crop(area));
     desktop.move_mouse(bar.x + bar.width / 2, bar.y + 3);
     desktop.click();
