@@ -7,6 +7,8 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include <visor/binding.h>
+
 #include "client/clock.hpp"
 #include "client/recorder.hpp"
 #include "client/text.hpp"
@@ -30,8 +32,8 @@ void record_formatted(const Event& event, const char* format, va_list arguments)
 }
 
 // Returns false, and counts the event as lost, if the table has no room for the name.
-bool intern_name(Writer& writer, const char* name, SiteId& id) {
-    id = intern({text_of(name), "", ""}, Origin::run_time);
+bool intern_name(Writer& writer, const char* name, SiteId& id, std::uint32_t flags = 0) {
+    id = intern({text_of(name), "", "", 0, 0, flags}, Origin::run_time);
     if (id == SiteId::overflow) writer.put(RefusalEvent{}, read_ticks());
     return id != SiteId::overflow;
 }
@@ -118,6 +120,20 @@ VisorZone visor_zone_begin_dynamic(const char* name, size_t name_size, const cha
     return zone_of(site);
 }
 
+void visor_site_intern(VisorSite* site, size_t name_size, size_t function_size, size_t file_size) {
+    if (site == nullptr) return;
+    site->id = 0;
+    if (thread_writer() == nullptr) return;
+    const std::string_view function = text_of(site->function, function_size);
+    const SiteKey key{site->name != nullptr ? text_of(site->name, name_size) : function,
+                      function,
+                      text_of(site->file, file_size),
+                      site->line,
+                      site->color & 0xFFFFFF,
+                      site->flags & VISOR_SITE_WAITING};
+    site->id = zone_of(intern(key, Origin::run_time));
+}
+
 void visor_zone_end(VisorZone zone) {
     if (zone == 0) return;
     const Ticks now = read_ticks();
@@ -184,9 +200,16 @@ void visor_frame_end(const char* name) {
 }
 
 void visor_plot(const char* name, double value) {
+    visor_plot_in(name, value, VISOR_UNIT_NONE);
+}
+
+void visor_plot_in(const char* name, double value, VisorUnit unit) {
+    const std::uint32_t flags = unit == VISOR_UNIT_BYTES     ? site_in_bytes
+                                : unit == VISOR_UNIT_PERCENT ? site_in_percent
+                                                             : 0;
     Writer* const writer = unpaused_writer();
     PlotEvent event{SiteId::none, value};
-    if (writer != nullptr && intern_name(*writer, name, event.plot)) writer->put(event, read_ticks());
+    if (writer != nullptr && intern_name(*writer, name, event.plot, flags)) writer->put(event, read_ticks());
 }
 
 void visor_message(VisorSeverity severity, const char* text, size_t size) {

@@ -71,6 +71,10 @@ VisorGpuContext* visor_gpu_create(const VisorGpuSettings* settings) {
     });
 }
 
+void visor_gpu_set_name(VisorGpuContext* context, const char* name) {
+    with_context(context, [&](gpu::Context& each) { each.set_name(name != nullptr ? name : ""); });
+}
+
 void visor_gpu_destroy(VisorGpuContext* context) {
     if (!threads_are_gone()) delete context;
 }

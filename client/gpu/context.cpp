@@ -41,6 +41,11 @@ Context::~Context() {
     sink_.remove_context(info_.id);
 }
 
+void Context::set_name(std::string name) {
+    info_.name = std::move(name);
+    sink_.update_context(info_);
+}
+
 void Context::calibrate(std::uint64_t timestamp, OsTime before, OsTime after) {
     clock_.calibrate(timestamp, {raw(std::min(before, after)), raw(after)});
 }

@@ -32,6 +32,8 @@ public:
     Context& operator=(const Context&) = delete;
     ~Context();
 
+    void set_name(std::string name);
+
     void calibrate(std::uint64_t timestamp, OsTime before, OsTime after);
     // The queue wrote `timestamp` between these two. It narrows an estimate, and is no calibration.
     void resynchronise(std::uint64_t timestamp, OsTime before, OsTime after);

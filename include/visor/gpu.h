@@ -39,6 +39,7 @@ typedef struct VisorGpuResult {
 VISOR_API void visor_gpu_default_settings(VisorGpuSettings* settings, size_t size);
 /* Returns null, with the cause on stderr, if a setting is bad. */
 VISOR_API VisorGpuContext* visor_gpu_create(const VisorGpuSettings* settings);
+VISOR_API void visor_gpu_set_name(VisorGpuContext* context, const char* name);
 VISOR_API void visor_gpu_destroy(VisorGpuContext* context);
 
 /* Take one where a zone's first timestamp is recorded. */

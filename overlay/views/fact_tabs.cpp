@@ -70,6 +70,9 @@ void ParametersTab::put_control(const Parameter& parameter, std::vector<Paramete
     const std::int32_t before = value;
     if (parameter.kind == Parameter::Kind::boolean) {
         if (bool is_on = value != 0; ImGui::Checkbox("##value", &is_on)) value = is_on ? 1 : 0;
+    } else if (parameter.least == INT32_MIN && parameter.most == INT32_MAX) {
+        ImGui::SetNextItemWidth(std::min(px(300), ImGui::GetContentRegionAvail().x));
+        ImGui::InputInt("##value", &value);
     } else {
         // ImGui's sliders take only half of their type's range.
         std::int64_t wide = value;

@@ -3,7 +3,7 @@ target_link_libraries(zone_load PRIVATE visor::tracy)
 
 # The same load with its macros compiled out.
 add_executable(zone_load_bare zone_load.cpp)
-target_include_directories(zone_load_bare PRIVATE "${PROJECT_SOURCE_DIR}/engine_adapters/tracy")
+target_include_directories(zone_load_bare PRIVATE "${PROJECT_SOURCE_DIR}/engine_adapters/tracy/public")
 
 add_executable(call_costs call_costs.cpp)
 target_link_libraries(call_costs PRIVATE visor::visor)

@@ -11,3 +11,5 @@ foreach(library visor visor_headers)
     target_link_libraries(c_game_with_${library} PRIVATE ${library} visor_vulkan_headers SDL3::SDL3 glfw)
     add_test(NAME OverlayMacros.WorkInC99With_${library} COMMAND c_game_with_${library})
 endforeach()
+
+add_subdirectory(tracy)

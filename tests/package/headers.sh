@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-flags=(-Iinclude -Iengine_adapters/tracy -isystem "$1" -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror)
+flags=(-Iinclude -Iengine_adapters/tracy/public -isystem "$1" -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror)
 
 # The lines that are for MSVC, as far as Clang can stand in for it with none of its library.
 for language in c c++; do

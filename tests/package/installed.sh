@@ -27,6 +27,19 @@ for prefix in "" pc_; do
   expect_zones "${prefix}tracy_game" "active coloured named script update wait zone"
 done
 
+# tracy_project FOLDER STATUS CMAKE_FLAG...: its status is 30 if it is being recorded.
+tracy_project() {
+  local status=0
+  cmake -S "$game/../tracy_project" -B "$1" -G Ninja "${@:3}"
+  cmake --build "$1"
+  "$1/game" || status=$?
+  [[ $status == "$2" ]]
+}
+drop_in=$work/moved/include/visor-tracy
+tracy_project found 30 -DTracy_DIR="$drop_in"
+tracy_project fetched 30 -DFETCH=ON -DFETCHCONTENT_SOURCE_DIR_TRACY="$drop_in"
+tracy_project disabled 0 -DFETCH=ON -DFETCHCONTENT_SOURCE_DIR_TRACY="$drop_in" -DTRACY_ENABLE=OFF
+
 rm saved.visor
 VISOR_OUTPUT=shipping.visor ./shipping_game
 [[ ! -e shipping.visor && ! -e saved.visor ]]

@@ -1,7 +1,20 @@
 # The plugin, its adapter and the visor program, as only Windows has them.
-add_custom_command(OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor.dll" DEPENDS visor VERBATIM
-    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:visor>" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_custom_target(visor_beside_tests ALL DEPENDS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor.dll")
+set(copies "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor.dll" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/visor-tracy.dll")
+add_custom_command(OUTPUT ${copies} DEPENDS visor visor_tracy VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:visor>" "$<TARGET_FILE:visor_tracy>" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_custom_target(visor_beside_tests ALL DEPENDS ${copies})
+
+set(helpers ../client/d3d12/device.cpp ../../client/d3d12/com.cpp ../../client/windows.cpp)
+add_executable(tracy_game programs/tracy_game.cpp ${helpers})
+target_link_libraries(tracy_game PRIVATE visor::tracy visor_fmt d3d12)
+add_library(tracy_game_off OBJECT programs/tracy_game.cpp)
+target_include_directories(tracy_game_off PRIVATE "${PROJECT_SOURCE_DIR}/engine_adapters/tracy/public")
+target_compile_definitions(tracy_game_off PRIVATE VISOR_ENABLE)
+target_link_libraries(tracy_game_off PRIVATE visor::headers)
+foreach(program IN ITEMS tracy_game tracy_game_off)
+    visor_own_code(${program})
+    target_compile_options(${program} PRIVATE ${visor_unoptimised})
+endforeach()
 
 add_library(engine SHARED programs/module.c)
 add_library(physics SHARED programs/module.c)
@@ -17,7 +30,7 @@ foreach(program IN ITEMS engine physics scenarios dormant_game module_host)
 endforeach()
 
 visor_add_tests(plugin_tests SOURCES layer_test.cpp plugin_test.cpp LIBRARIES visor_json visor_test_process visor_worker)
-add_dependencies(plugin_tests engine physics scenarios dormant_game module_host visor_beside_tests visor_program)
+add_dependencies(plugin_tests engine physics scenarios dormant_game module_host tracy_game visor_beside_tests visor_program)
 
 # One at a time, since there is one keyboard.
 visor_add_tests(adapter_tests SOURCES adapter_test.cpp LIBRARIES visor d3d12 ALONE *)

@@ -154,6 +154,22 @@ TEST_F(WindowsPlugin, CompletesASaveBeforeExitAndGivesItsPathInUtf8) {
     EXPECT_EQ(outcome.out, utf8_of(only_saved_file()));
 }
 
+TEST_F(WindowsPlugin, ShowsTheZonesOfADirect3DGameThatIsMarkedUpForTracy) {
+    const Outcome outcome = play("tracy_game.exe", "");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const std::size_t frames = std::stoul(outcome.out);
+    EXPECT_LT(frames, 1000U) << "the overlay never showed both";
+    const SnapshotPtr capture = whole_output();
+    ASSERT_EQ(capture->gpu_contexts.size(), 1U);
+    const GpuContextInfo& info = capture->gpu_contexts.begin()->second.info;
+    EXPECT_EQ(info.name, "Graphics");
+    std::map<std::string, std::size_t> counts;
+    for (const GpuZone& zone : gpu_zones_in(*capture, info.id, {0, max_time})) {
+        ++counts[capture->site(zone.site).name];
+    }
+    EXPECT_THAT(counts, testing::AllOf(testing::SizeIs(11), testing::Each(Pair(testing::Ne("inactive"), frames))));
+}
+
 TEST_F(WindowsPlugin, VisorRunPassesArgumentsAndStatusAndVisorStatsReadsTheOutput) {
     const Outcome ran = run({visor, "run", "-o", output, "--", beside_test("scenarios.exe"), "arguments", "a b", "",
                              R"(say \"hi\")", R"(C:\my games\\)"});

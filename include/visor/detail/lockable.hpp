@@ -7,11 +7,11 @@ namespace visor::detail {
 
 // `Mutex` needs lock(), try_lock() and unlock(); each other call needs its namesake only if it is used.
 // A lock is tried first, which saves a timer read when nobody holds it.
-template <typename Mutex>
+template <typename Mutex, typename GetSite = VisorSite* (*)()>
 class Lockable {
 public:
     // Through a function, so that a global one is ready before any constructor runs, as std::mutex is.
-    constexpr explicit Lockable(VisorSite* (*site)()) : site_(site) {}
+    constexpr explicit Lockable(GetSite site) : site_(site) {}
 
     void lock() {
         if (!try_lock()) wait(false, [this] { return mutex_.lock(), true; });
@@ -62,7 +62,9 @@ private:
     }
 
     Mutex mutex_{};
-    VisorSite* (*site_)();
+
+protected:
+    GetSite site_;
 };
 
 }  // namespace visor::detail

@@ -1,4 +1,4 @@
-// Uses each of Tracy's macros once, and each that visor.hpp adds.
+// Uses some of Tracy's macros beside each that visor.hpp adds.
 
 #include <mutex>
 #include <shared_mutex>
