@@ -53,6 +53,13 @@ add_library(visor_zstd STATIC ${zstd_sources})
 target_include_directories(visor_zstd SYSTEM PUBLIC "${zstd_SOURCE_DIR}/lib")
 target_compile_definitions(visor_zstd INTERFACE ZSTD_STATIC_LINKING_ONLY PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_TRACE)
 
+visor_fetch(lz4 lz4/lz4 v1.10.0)
+add_library(visor_lz4 STATIC "${lz4_SOURCE_DIR}/lib/lz4.c")
+# Its folder also has an old xxhash.h.
+file(COPY "${lz4_SOURCE_DIR}/lib/lz4.h" DESTINATION "${PROJECT_BINARY_DIR}/lz4")
+target_include_directories(visor_lz4 SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/lz4")
+target_compile_definitions(visor_lz4 PUBLIC LZ4LIB_VISIBILITY=)
+
 visor_fetch(vulkan_headers KhronosGroup/Vulkan-Headers v1.4.309)
 # The loader's source, which Debian ships, has the headers one folder down.
 find_path(VISOR_VULKAN_HEADERS_DIR vulkan/vulkan_core.h REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH

@@ -1,6 +1,6 @@
 add_library(visor_worker STATIC)
 visor_own_code(visor_worker)
-target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_asio visor_stb visor_xxhash visor_zstd)
+target_link_libraries(visor_worker PUBLIC visor_client PRIVATE visor_asio visor_lz4 visor_stb visor_xxhash visor_zstd)
 set_source_files_properties(host/machine_${VISOR_OS}.cpp PROPERTIES COMPILE_DEFINITIONS VISOR_VERSION="${PROJECT_VERSION}")
 target_sources(visor_worker PRIVATE
     blocks/block.cpp
