@@ -7,10 +7,12 @@ namespace tracy {
 namespace detail {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define VISOR_TRACY_VK_FUNCTIONS(EACH)                                                                   \
-    EACH(vkBeginCommandBuffer)                                                                           \
-    EACH(vkCmdResetQueryPool) EACH(vkCmdWriteTimestamp) EACH(vkCreateQueryPool) EACH(vkDestroyQueryPool) \
-        EACH(vkEndCommandBuffer) EACH(vkGetQueryPoolResults) EACH(vkQueueSubmit) EACH(vkQueueWaitIdle)
+// clang-format off
+#define VISOR_TRACY_VK_FUNCTIONS(EACH)                                                                     \
+    EACH(vkBeginCommandBuffer) EACH(vkCmdResetQueryPool) EACH(vkCmdWriteTimestamp) EACH(vkCreateQueryPool) \
+    EACH(vkDestroyQueryPool) EACH(vkEndCommandBuffer) EACH(vkGetQueryPoolResults) EACH(vkQueueSubmit)      \
+    EACH(vkQueueWaitIdle)
+// clang-format on
 
 struct VkFunctions {
 #define VISOR_TRACY_MEMBER(name) PFN_##name name;
