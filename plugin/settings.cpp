@@ -79,6 +79,17 @@ std::string resolve_listen(const char* given) {
     return std::string(member);
 }
 
+std::optional<std::uint16_t> resolve_tracy_port() {
+    for (const char* name : {"VISOR_TRACY_PORT", "TRACY_PORT"}) {
+        const std::string text = environment_variable(name);
+        if (text == "off") break;
+        const std::optional<Address> address = text.find(':') == std::string::npos ? parse_address(text) : std::nullopt;
+        if (address) return address->port;
+        if (!text.empty()) pass_over(name, "a port or off");
+    }
+    return std::nullopt;
+}
+
 // Games change their working folder.
 fs::path resolve_path(const char* given, const char* name) {
     const fs::path path = path_from(resolve_text(given, name));
@@ -142,6 +153,7 @@ Settings resolve_settings(const VisorSettings* given) {
     settings.keys = resolve_text(all.keys, "VISOR_KEYS");
     settings.listen = resolve_listen(all.listen);
     settings.token = resolve_text(all.token, "VISOR_TOKEN");
+    settings.tracy_port = resolve_tracy_port();
     return settings;
 }
 

@@ -87,15 +87,33 @@ target_sources(visor_worker PRIVATE
     queries/zones.cpp
     recording.cpp
     stream/address.cpp
-    stream/block_socket.cpp
     stream/connection.cpp
     stream/discovery.cpp
     stream/feed.cpp
+    stream/polled_socket.cpp
     stream/protocol.cpp
     stream/remote_game.cpp
     stream/server.cpp
     stream/sockets_${VISOR_OS}.cpp
     stream/viewer_link.cpp
+    stream/visor_connection.cpp
+    tracy/event_reader.cpp
+    tracy/event_writer.cpp
+    tracy/game/frame_feed.cpp
+    tracy/game/gpu_feed.cpp
+    tracy/game/history_feed.cpp
+    tracy/game/lock_feed.cpp
+    tracy/game/memory_feed.cpp
+    tracy/game/outlet.cpp
+    tracy/game/track_feed.cpp
+    tracy/game/tracy_server.cpp
+    tracy/images.cpp
+    tracy/protocol.cpp
+    tracy/viewer/gpu_reader.cpp
+    tracy/viewer/names.cpp
+    tracy/viewer/serial_events.cpp
+    tracy/viewer/tracy_connection.cpp
+    tracy/viewer/translator.cpp
     wording/explanation.cpp
     wording/format.cpp
 )

@@ -23,11 +23,15 @@ void place_collector(const RecordingOptions& options, const Announce& announce) 
 
 // The recording goes on without it.
 void listen_at_start(Server& server, const RecordingOptions& options, const Announce& announce) {
-    try {
-        if (!options.listen.empty()) server.listen(parse_address(options.listen));
-    } catch (const std::runtime_error& error) {
-        announce(error.what(), true);
-    }
+    const auto attempt = [&](const auto& listen) {
+        try {
+            listen();
+        } catch (const std::runtime_error& error) {
+            announce(error.what(), true);
+        }
+    };
+    if (!options.listen.empty()) attempt([&] { server.listen(parse_address(options.listen)); });
+    if (const std::optional<std::uint16_t> port = options.tracy_port) attempt([&] { server.listen_for_tracy(*port); });
 }
 
 }  // namespace

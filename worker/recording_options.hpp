@@ -16,6 +16,7 @@ struct RecordingOptions : SaverOptions {
     bool saves_crashes = false;  // to the capture folder, besides completing the output
     std::string listen;          // or empty
     std::string token;           // or empty
+    std::optional<std::uint16_t> tracy_port;
     int collector_priority = 0;  // 0 keeps the game's
     int collector_core = -1;     // -1 keeps the game's
 };

@@ -287,9 +287,10 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 #define VISOR_DETAIL_CALL(call) call
 #ifdef __cplusplus
 /* C++ would accept a name that varies, and keep the first. Such a zone needs the DYNAMIC macro. */
-#define VISOR_DETAIL_SITE(site, name, color, category, flags)                    \
-    static constexpr VisorSite VISOR_DETAIL_JOIN(site, _must_be_constant) = {    \
-        name, __func__, __FILE__, VISOR_DETAIL_LINE, color, category, flags, 0}; \
+#define VISOR_DETAIL_SITE(site, name, color, category, flags)                                                \
+    static constexpr VisorSite VISOR_DETAIL_JOIN(                                                            \
+        site, _must_be_constant) = {/* NOLINTNEXTLINE(bugprone-lambda-function-name) */                      \
+                                    name, __func__, __FILE__, VISOR_DETAIL_LINE, color, category, flags, 0}; \
     static VisorSite site = VISOR_DETAIL_JOIN(site, _must_be_constant)
 #else
 #define VISOR_DETAIL_SITE(site, name, color, category, flags) \

@@ -262,7 +262,7 @@ void Inspector::show_toolbar(const Surroundings& around) {
     const bool on_desktop = inspection_.workspace.on_desktop;
     on_desktop ? around.put_heading() : show_game_controls(around);
     if (toolbar_button("Save selection", "Save the selected hitch, frame or range (Ctrl+S)")) save_selection(around);
-    if ((!on_desktop || around.game_runs) &&
+    if ((!on_desktop || around.game_runs) && around.can_pause &&
         toolbar_button(paused_ ? "Resume recording" : "Pause recording", "The game runs on either way")) {
         around.requests.pause = paused_ = !paused_;
         pause_settles_at_ = raw(around.now) + one_second;

@@ -15,7 +15,8 @@ namespace visor {
 void add_open_command(CLI::App& app) {
     const auto options = std::make_shared<DesktopOptions>();
     CLI::App* command = app.add_subcommand("open", "Start the desktop profiler; the word \"open\" may be left out");
-    command->add_option("SOURCE", options->source, "A .visor file, or the [HOST:]PORT of a game that listens");
+    command->add_option("SOURCE", options->source,
+                        "A .visor file, the [HOST:]PORT of a game that listens, or tracy://HOST:PORT");
     command->add_option("--history-mb", options->history_mb, "How much of a running game's history to keep")
         ->check(CLI::Range(8, 1 << 20))
         ->capture_default_str();
@@ -25,7 +26,7 @@ void add_open_command(CLI::App& app) {
     command->footer("VISOR_TOKEN is sent to a game that has one. Without it, the window asks.");
     command->callback([options] {
         // A slip at the terminal is answered there.
-        if (!options->source.empty() && !parse_address(options->source) &&
+        if (!options->source.empty() && !parse_game_address(options->source) &&
             !std::filesystem::exists(path_from(options->source))) {
             throw std::runtime_error(options->source + ": there is no such file, and it is not [HOST:]PORT either");
         }
@@ -44,7 +45,7 @@ std::vector<std::string> with_implied_open(const CLI::App& app, int argc, char**
         if (is_flag ? app.get_option_no_throw(first) != nullptr : !app.get_subcommands(is_named).empty())
             return arguments;
         std::error_code ignored;
-        if (!is_flag && first.find_first_of("./") == std::string::npos && !parse_address(first) &&
+        if (!is_flag && first.find_first_of("./") == std::string::npos && !parse_game_address(first) &&
             !std::filesystem::exists(path_from(first), ignored)) {
             throw CLI::ValidationError("\"" + first + "\" is not a subcommand, a file or an address");
         }

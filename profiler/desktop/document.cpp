@@ -46,7 +46,8 @@ std::optional<SaveRequest> Document::show(const Rect& screen, NoticeBanner& noti
                                           const std::function<void()>& put_heading) {
     OverlayRequests requests;
     const HotkeyNames keys{.on_desktop = true};
-    inspector_->show(screen, {keys, requests, notice, read_os_time(), nullptr, put_heading, game_runs()});
+    inspector_->show(
+        screen, {keys, requests, notice, read_os_time(), nullptr, put_heading, game_runs(), !remote.address.is_tracy});
     if (!saved_notes_ && inspector_->snapshot()) saved_notes_ = workspace.notes;
     if (game_runs()) {
         for (const ParameterChange& change : requests.parameters) {

@@ -103,7 +103,7 @@ void Workbench::follow_tasks() {
 }
 
 void Workbench::open(const std::string& source) {
-    const std::optional<Address> address = parse_address(source);
+    const std::optional<Address> address = parse_game_address(source);
     address && !is_there(source) ? join(*address, options_.token) : open_file(typed_path(source));
 }
 

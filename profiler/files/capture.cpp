@@ -32,7 +32,8 @@ public:
     explicit GameCapture(const CaptureRequest& request)
         : request_(request),
           compressor_(std::max(1, request.zstd_level)),
-          connection_(request.address, request.token, history_, [this](const BlockPtr& block) { take(block); }) {}
+          connection_(Connection::open(request.address, request.token, history_,
+                                       [this](const BlockPtr& block) { take(block); })) {}
 
     void run() {
         std::string loss;
@@ -47,7 +48,7 @@ public:
         show_progress("");
         const std::string game = request_.address.text();
         if (written_bytes_ == 0) throw std::runtime_error(game + ": " + (loss.empty() ? "nothing was received" : loss));
-        const bool crashed = !loss.empty() && connection_.is_last_update();
+        const bool crashed = !loss.empty() && connection_->is_last_update();
         finish(loss.empty() || crashed);
         if (crashed) {
             log_line("the game crashed; `visor hitches` tells where");
@@ -63,12 +64,13 @@ private:
             const Time now = steady_now();
             if (!stop_at_ && (interrupts() > 0 || (live_since_ && now - *live_since_ >= request_.length)))
                 stop_at_ = now;
-            if (stop_at_ && (!connection_.is_welcomed() || now - std::max(heard_at, *stop_at_) > last_patience)) return;
-            if (asked_at == 0 && (stop_at_ || connection_.is_last_update() || now - updated_at >= update_interval)) {
-                connection_.want_update();
+            if (stop_at_ && (!connection_->is_welcomed() || now - std::max(heard_at, *stop_at_) > last_patience))
+                return;
+            if (asked_at == 0 && (stop_at_ || connection_->is_last_update() || now - updated_at >= update_interval)) {
+                connection_->want_update();
                 asked_at = now;
             }
-            const Connection::Event event = connection_.next(20 * millisecond);
+            const Connection::Event event = connection_->next(20 * millisecond);
             if (event == Connection::Event::end) return;
             if (event != Connection::Event::none) heard_at = steady_now();
             if (event == Connection::Event::update) {
@@ -86,18 +88,18 @@ private:
         show_progress("");
         const SnapshotPtr known = history_.publish({}, 0, {});
         log_line(fmt::format("recording {}, with {} of history; Ctrl+C stops", shown(known->info.program),
-                             format_time(connection_.updated_to() - range_.start)));
+                             format_time(connection_->updated_to() - range_.start)));
     }
 
     void report_progress(Time now) {
         if (now - reported_at_ < progress_interval || written_bytes_ == 0) return;
         reported_at_ = now;
-        if (!live_since_) {
-            return show_progress(fmt::format("history: {} of about {}", format_bytes(connection_.received_bytes()),
-                                             format_bytes(connection_.history_bytes())));
+        if (!live_since_ && connection_->history_bytes() > 0) {
+            return show_progress(fmt::format("history: {} of about {}", format_bytes(connection_->received_bytes()),
+                                             format_bytes(connection_->history_bytes())));
         }
-        const std::uint64_t missed = connection_.missed_events();
-        show_progress(contents(connection_.updated_to()) +
+        const std::uint64_t missed = connection_->missed_events();
+        show_progress(contents(connection_->updated_to()) +
                       (missed > 0 ? ", " + format_count(missed) + " events missed" : ""));
     }
 
@@ -129,9 +131,9 @@ private:
 
     void finish(bool is_whole) {
         // Blocks are sealed each second, so some of the last second's may not have come.
-        const Time end = std::max({range_.start, connection_.updated_to(), range_.end - one_second});
+        const Time end = std::max({range_.start, connection_->updated_to(), range_.end - one_second});
         try {
-            for (const BlockPtr& tail : connection_.tails()) {
+            for (const BlockPtr& tail : connection_->tails()) {
                 history_.add(tail);
                 write(recompress(tail, compressor_));
             }
@@ -140,7 +142,7 @@ private:
                 fmt::format("the stream is damaged: {}, so the capture is truncated", error.what()));
         }
         if (is_whole) write(encode_range(BlockType::end, {range_.start, end}));
-        if (const std::uint64_t missed = connection_.missed_events(); missed > 0) {
+        if (const std::uint64_t missed = connection_->missed_events(); missed > 0) {
             log_line(fmt::format("this capture fell behind the game and lacks {}", format_count(missed, "event")));
         }
         log_line(fmt::format("saved {}: {}", printable(request_.output.string()), contents(end)));
@@ -149,7 +151,7 @@ private:
     const CaptureRequest& request_;
     Compressor compressor_;
     History history_{checking_bytes};
-    Connection connection_;
+    const std::unique_ptr<Connection> connection_;
     OutputFile file_;
 
     TimeRange range_;  // from the extent's start to the end of the last sealed block

@@ -115,11 +115,13 @@ void add_capture_command(CLI::App& app) {
     const auto flags = std::make_shared<FileFlags>();
     CLI::App* command = app.add_subcommand("capture", "Record a running game, its history first");
     command->footer("A game that wants a token gets the value of VISOR_TOKEN. Ctrl+C leaves a whole file.");
-    command->add_option("ADDRESS", flags->input, "HOST:PORT, or PORT on this machine")->type_name("")->required();
+    command->add_option("ADDRESS", flags->input, "HOST:PORT, PORT on this machine, or tracy://HOST:PORT")
+        ->type_name("")
+        ->required();
     add_output_flags(*command, *flags);
     add_seconds(*command, "--seconds", flags->seconds, "Stop this long after the history has arrived");
     command->callback([flags] {
-        const std::optional<Address> address = parse_address(flags->input);
+        const std::optional<Address> address = parse_game_address(flags->input);
         if (!address) throw CLI::ValidationError(fmt::format("ADDRESS: expected HOST:PORT, not \"{}\"", flags->input));
         capture_game({*address, std::string(text_of(std::getenv("VISOR_TOKEN"))), path_from(flags->output),
                       flags->seconds ? time_of(*flags->seconds) : max_time, flags->level});

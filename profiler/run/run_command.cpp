@@ -76,6 +76,8 @@ constexpr std::array flags{
     Flag{"--keys", "KEYS", "VISOR_KEYS", "Hotkeys, such as cycle=F7,inspect=Shift+F7,save=F6", check_keys},
     Flag{"--listen", "ADDRESS", "VISOR_LISTEN", "PORT or HOST:PORT for desktop viewers", check_address},
     Flag{"--token", "TEXT", "VISOR_TOKEN", "What a viewer must know; needed for any address but loopback", check_token},
+    Flag{"--tracy-port", "PORT", "VISOR_TRACY_PORT", "Where Tracy's viewers can connect, on loopback",
+         [](const std::string& value) { return value == "off" ? "" : check_number(value, 0, 65'535); }},
     Flag{"--hitch-ms", "MS", "VISOR_HITCH_MS", "Save a capture around any longer frame; 0 saves none", check_limit},
     Flag{"--watchdog-ms", "MS", "VISOR_WATCHDOG_MS", "Save a capture when no frame ends for this long; 0 saves none",
          check_limit},

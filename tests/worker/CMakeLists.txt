@@ -20,6 +20,11 @@ visor_add_tests(worker_tests
         rig.cpp
         stream/distrust_test.cpp
         stream/following_test.cpp
+        tracy/game_test.cpp
+        tracy/recordings_test.cpp
+        tracy/strict_viewer.cpp
+        tracy/viewer_test.cpp
     LIBRARIES visor_test_process visor_test_recording
 )
-target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file")
+target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file"
+    TRACY_RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/tracy/recordings")

@@ -1,5 +1,6 @@
 #include "worker/blocks/block_builder.hpp"
 
+#include "client/site_table.hpp"
 #include "worker/blocks/tables.hpp"
 
 namespace visor {
@@ -141,6 +142,17 @@ std::size_t BlockBuilder::memory_bytes() const {
         bytes += encoder.memory_bytes();
     }
     return bytes;
+}
+
+void add_new_sites(const SiteTable& sites, BlockBuilder& builder) {
+    for (const std::size_t count = sites.size(); builder.site_count() < count;) {
+        const SiteKey key = sites.at(SiteId{static_cast<std::uint32_t>(builder.site_count())});
+        const Unit unit = (key.flags & site_in_bytes) != 0     ? Unit::bytes
+                          : (key.flags & site_in_percent) != 0 ? Unit::percent
+                                                               : Unit::none;
+        builder.add_site({std::string(key.name), std::string(key.function), std::string(key.file), key.line, key.color,
+                          (key.flags & VISOR_SITE_WAITING) != 0, unit, (key.flags & site_compiles) != 0});
+    }
 }
 
 }  // namespace visor

@@ -83,4 +83,9 @@ private:
     std::set<GpuContextId> changed_gpu_contexts_;
 };
 
+class SiteTable;
+
+// Those that the builder lacks.
+void add_new_sites(const SiteTable& sites, BlockBuilder& builder);
+
 }  // namespace visor

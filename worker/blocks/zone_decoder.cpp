@@ -72,7 +72,7 @@ void pair_events(Events& events, const std::vector<SiteId>& site_list, const aut
             const std::uint32_t place = tag - zone_format::first_site;
             if (place >= site_list.size() || inherited + open == max_zone_depth) ByteReader::out_of_range();
             stack[++open] = {site_list[place], time, 0};
-            begin(site_list[place]);
+            begin(site_list[place], time);
         } else if (tag == zone_format::exclusion) {
             stack[open].not_self += events.extras().length(events.step);
         } else if (open == 0) {
@@ -143,7 +143,7 @@ std::vector<OutlineStrip> ZoneDecoder::outline(Time limit) const {
 void ZoneDecoder::read_inner_zones(const std::function<void(const Zone&)>& visit) const {
     Events events(rest_, range_);
     pair_events(
-        events, sites(), [](SiteId) {}, visit, [] {});
+        events, sites(), [](SiteId, Time) {}, visit, [] {});
 }
 
 void ZoneDecoder::read_nesting(NestingVisitor& visitor) const {
@@ -151,9 +151,9 @@ void ZoneDecoder::read_nesting(NestingVisitor& visitor) const {
     const std::vector<Zone> listed = edges();
     const auto lacks_edge = [] { return FormatError("a block does not list a zone that is open at its edge"); };
     std::size_t depth = 0;
-    const auto enter = [&](SiteId site) {
+    const auto enter = [&](SiteId site, Time start) {
         ++depth;
-        visitor.enter(site);
+        visitor.enter(site, start);
     };
     const auto leave = [&](const Zone& zone) {
         --depth;
@@ -163,7 +163,7 @@ void ZoneDecoder::read_nesting(NestingVisitor& visitor) const {
         // At each depth, the zone that was open at the start is listed first.
         const auto edge = std::ranges::find(listed, depth, &Zone::depth);
         if (edge == listed.end()) throw lacks_edge();
-        enter(edge->site);
+        enter(edge->site, edge->start);
     }
     std::size_t ended = 0;
     pair_events(events, sites(), enter, leave, [&] {

@@ -31,7 +31,7 @@ public:
     // Every zone, the edge ones too, in order of time. Those still open at the block's end are left there.
     struct NestingVisitor {
         virtual ~NestingVisitor() = default;
-        virtual void enter(SiteId site) = 0;  // never more than max_zone_depth at once
+        virtual void enter(SiteId site, Time start) = 0;  // never more than max_zone_depth at once
         virtual void leave(const Zone& zone) = 0;
     };
     void read_nesting(NestingVisitor& visitor) const;

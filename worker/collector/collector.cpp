@@ -62,14 +62,7 @@ void Collector::pass(bool last) {
 
 void Collector::learn_tables() {
     BlockBuilder& builder = all_.builder;
-    for (const std::size_t count = sites_.size(); builder.site_count() < count;) {
-        const SiteKey key = sites_.at(SiteId{static_cast<std::uint32_t>(builder.site_count())});
-        const Unit unit = (key.flags & site_in_bytes) != 0     ? Unit::bytes
-                          : (key.flags & site_in_percent) != 0 ? Unit::percent
-                                                               : Unit::none;
-        builder.add_site({std::string(key.name), std::string(key.function), std::string(key.file), key.line, key.color,
-                          (key.flags & VISOR_SITE_WAITING) != 0, unit, (key.flags & site_compiles) != 0});
-    }
+    add_new_sites(sites_, builder);
     for (const GpuContextInfo& info : changed_gpu_contexts(gpu_contexts_version_)) {
         builder.set_gpu_context(info);
     }
@@ -83,19 +76,12 @@ void Collector::learn_tables() {
     }
 }
 
-// Those that differ from the last that were emitted.
 std::vector<BlockPtr> Collector::changed_lists(bool emitting) {
     std::vector<BlockPtr> lists = all_.intervals.lists(now());
     lists.insert(lists.end(), declared_.begin(), declared_.end());
     lists.insert(lists.end(), {encode_list(all_.locks.open(now())), encode_list(all_.fibers.running(now())),
                                encode_list(all_.pauses.open(now())), encode_list(all_.pools.list())});
-    std::erase_if(lists, [&](const BlockPtr& list) {
-        BlockPtr& last = emitted_lists_[list->series()];
-        const bool same = last ? std::ranges::equal(last->stored(), list->stored()) : list->header().count == 0;
-        if (emitting) last = list;
-        return same;
-    });
-    return lists;
+    return lists_.among(std::move(lists), emitting);
 }
 
 std::vector<BlockPtr> Collector::tails() {

@@ -4,6 +4,7 @@
 #include <list>
 #include <utility>
 
+#include "worker/collector/changed_lists.hpp"
 #include "worker/collector/thread_reader.hpp"
 
 namespace visor {
@@ -62,7 +63,7 @@ private:
     std::uint64_t declarations_version_ = 0;
     std::vector<HostFact> host_facts_;
     std::vector<BlockPtr> declared_;
-    std::map<Series, BlockPtr> emitted_lists_;
+    ChangedLists lists_;
 };
 
 }  // namespace visor

@@ -1,6 +1,6 @@
 #include "worker/collector/thread_reader.hpp"
 
-#include "client/text.hpp"
+#include <cstring>
 
 namespace visor {
 namespace {
@@ -174,9 +174,8 @@ void ThreadReader::annotate(EventType type, const ZoneTextEvent& event, std::str
         annotation->value = event.number;
     } else if (type == EventType::zone_color) {
         annotation->color = static_cast<std::uint32_t>(event.number);
-    } else if (annotation->text.size() < max_text_bytes) {
-        if (!annotation->text.empty()) annotation->text += '\n';
-        annotation->text += cut_to(max_text_bytes - annotation->text.size(), text);
+    } else {
+        add_line(*annotation, text);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "worker/collector/zone_track.hpp"
 
+#include "client/text.hpp"
+
 namespace visor {
 namespace {
 
@@ -90,6 +92,12 @@ void ZoneTrack::lose(TimeRange range, std::uint32_t closed, std::uint32_t opened
 void ZoneTrack::close(Time time) {
     lose({time, time}, UINT32_MAX, 0);
     builder_.end_track(id_);
+}
+
+void add_line(Annotation& annotation, std::string_view text) {
+    if (annotation.text.size() >= max_text_bytes) return;
+    if (!annotation.text.empty()) annotation.text += '\n';
+    annotation.text += cut_to(max_text_bytes - annotation.text.size(), text);
 }
 
 }  // namespace visor

@@ -14,6 +14,8 @@ public:
     bool has_open_zones() const { return encoder_.depth() > 0; }
     // None outside any zone.
     SiteId innermost() const { return has_open_zones() ? encoder_.site_at(encoder_.depth() - 1) : SiteId::none; }
+    // The same, even if it is nested too deep to be kept.
+    SiteId latest() const { return too_deep_.empty() ? innermost() : too_deep_.back(); }
     // In waiting zones and for locks, so far.
     Time waited() const { return encoder_.waited() + waited_for_locks_; }
     void count_wait(Time length) {
@@ -50,6 +52,9 @@ private:
     std::vector<SiteId> too_deep_;  // the open zones past the limit, which are dropped
     Time too_deep_since_ = 0;
 };
+
+// Up to max_text_bytes.
+void add_line(Annotation& annotation, std::string_view text);
 
 // Where and when an event happened.
 struct Origin {

@@ -89,7 +89,7 @@ class PathCounter final : public ZoneWalk::Visitor {
 public:
     PathCounter(const ZoneWalk& walk, PathTable& table) : walk_(walk), table_(table) {}
 
-    void enter(SiteId site) override {
+    void enter(SiteId site, Time /*start*/) override {
         const PathTable::Path parent = open_[depth_];
         open_[++depth_] = parent.is_overflow ? parent : path_of(parent.node, site);
     }

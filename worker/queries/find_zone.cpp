@@ -87,7 +87,7 @@ public:
         if (only_groups) findings.groups = *only_groups;
     }
 
-    void enter(SiteId site) override { sites_[++depth_] = site; }
+    void enter(SiteId site, Time /*start*/) override { sites_[++depth_] = site; }
 
     void leave(const Zone& zone) override {
         --depth_;

@@ -48,7 +48,7 @@ const RunningGpuZone* find_gpu_parent(const std::vector<RunningGpuZone>& running
 
 void visit_gpu_zone(const RunningGpuZone& running, ZoneWalk::Visitor& visitor) {
     for (const SiteId site : running.path) {
-        visitor.enter(site);
+        visitor.enter(site, running.zone.start);  // its parents began no later
     }
     const GpuZone& zone = running.zone;
     visitor.leave({zone.site, zone.start, zone.end, zone.self, zone.depth});

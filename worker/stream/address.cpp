@@ -3,9 +3,15 @@
 #include <charconv>
 
 namespace visor {
+namespace {
+
+constexpr std::string_view tracy_scheme = "tracy://";
+
+}  // namespace
 
 std::string Address::text() const {
-    return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + std::to_string(port);
+    return std::string(is_tracy ? tracy_scheme : "") + (host.find(':') == std::string::npos ? host : "[" + host + "]") +
+           ":" + std::to_string(port);
 }
 
 std::optional<Address> parse_address(std::string_view text) {
@@ -20,6 +26,16 @@ std::optional<Address> parse_address(std::string_view text) {
     Address address{std::string(host)};
     const auto parsed = std::from_chars(text.data(), text.data() + text.size(), address.port);
     if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) return {};
+    return address;
+}
+
+std::optional<Address> parse_game_address(std::string_view text) {
+    if (!text.starts_with(tracy_scheme)) return parse_address(text);
+    text.remove_prefix(tracy_scheme.size());
+    std::optional<Address> address = parse_address(text);
+    const bool is_number = text.find_first_not_of("0123456789") == std::string_view::npos;
+    if (!address && !is_number) address = parse_address(std::string(text) + ":8086");
+    if (address) address->is_tracy = true;
     return address;
 }
 

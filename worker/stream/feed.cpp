@@ -1,37 +1,17 @@
 #include "worker/stream/feed.hpp"
 
-#include <queue>
 #include <utility>
 
 #include <xxhash.h>
 
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
+#include "worker/history/oldest_first.hpp"
 #include "worker/stream/protocol.hpp"
 
 namespace visor {
-namespace {
 
 using protocol::append;
-
-// A block can begin this long before the end of one that was sealed earlier.
-constexpr Time overlap_of_blocks = one_second + 100 * millisecond;
-
-// The index of the series' first block after `serial`, leaving out the thinned frames.
-std::size_t first_after(const BlockList& blocks, std::uint64_t serial, const Ledger& ledger) {
-    const std::size_t first = blocks[0]->serial() == ledger.thinned_serial ? 1 : 0;
-    return blocks.partition_point([&](const BlockPtr& block) { return block->serial() <= serial; }, first);
-}
-
-struct NextBlock {
-    const BlockList* blocks;
-    std::size_t index;
-
-    const BlockPtr& block() const { return (*blocks)[index]; }
-    bool operator<(const NextBlock& other) const { return block()->serial() > other.block()->serial(); }
-};
-
-}  // namespace
 
 Feed::Feed(const Snapshot& snapshot, Bytes& out)
     : joined_at_(snapshot.range.end),
@@ -93,22 +73,13 @@ void Feed::append_tables(const Snapshot& snapshot, Bytes& out) {
 
 bool Feed::append_events(const Snapshot& snapshot, Bytes& out) {
     const Ledger& ledger = snapshot.ledger;
-    std::priority_queue<NextBlock> oldest_first;
-    const auto offer = [&](const BlockList& blocks, std::size_t index) {
-        if (index < blocks.size() && blocks[index]->serial() <= ledger.newest_serial)
-            oldest_first.push({&blocks, index});
-    };
     for (const auto& [series, blocks] : snapshot.series) {
         if (!has_sent_thinned_ && blocks[0]->serial() == ledger.thinned_serial) append(out, blocks[0]);
-        offer(blocks, first_after(blocks, cursor_, ledger));
     }
     has_sent_thinned_ = true;
-    while (!oldest_first.empty()) {
+    for (OldestFirst unsent(snapshot, cursor_); !unsent.empty();) {
         if (out.size() >= batch_bytes) return false;
-        const NextBlock next = oldest_first.top();
-        oldest_first.pop();
-        offer(*next.blocks, next.index + 1);
-        const BlockPtr& block = next.block();
+        const BlockPtr& block = unsent.pop();
         if (block->serial() > ledger.evicted_serial) pass_evicted(snapshot, out);
         append(out, block);
         cursor_ = block->serial();

@@ -14,10 +14,12 @@ struct RemoteGame::State {
     static constexpr Time slow_interval = 250 * millisecond;
 
     State(const Address& address, Options given)
-        : options(std::move(given)), history(options.history_bytes), connection(address, options.token, history) {}
+        : options(std::move(given)),
+          history(options.history_bytes),
+          connection(Connection::open(address, options.token, history)) {}
 
     void run(const std::stop_token& stop) {
-        const std::stop_callback on_stop(stop, [this] { connection.wake(); });
+        const std::stop_callback on_stop(stop, [this] { connection->wake(); });
         try {
             follow(stop);
         } catch (const TokenRefused& error) {
@@ -34,11 +36,11 @@ struct RemoteGame::State {
         for (bool has_asked = false; !stop.stop_requested();) {
             const Time now = raw(read_os_time());
             if (!has_asked &&
-                (is_wanted.exchange(false) || connection.is_last_update() || now - updated_at >= slow_interval)) {
-                connection.want_update();
+                (is_wanted.exchange(false) || connection->is_last_update() || now - updated_at >= slow_interval)) {
+                connection->want_update();
                 has_asked = true;
             }
-            const Connection::Event event = connection.next(slow_interval);
+            const Connection::Event event = connection->next(slow_interval);
             if (event == Connection::Event::none) continue;
             if (event == Connection::Event::end) return publish(Phase::ended, make_snapshot());
             if (event == Connection::Event::update) {
@@ -54,7 +56,7 @@ struct RemoteGame::State {
     }
 
     SnapshotPtr make_snapshot() {
-        SnapshotPtr made = history.publish(connection.tails(), connection.updated_to(), {});
+        SnapshotPtr made = history.publish(connection->tails(), connection->updated_to(), {});
         // Eviction bounds all else.
         if (made->overhead.history_bytes > 2 * history.budget_bytes()) {
             throw std::runtime_error("the game's tables take more than twice the history's budget");
@@ -63,14 +65,14 @@ struct RemoteGame::State {
     }
 
     void lose(const std::string& problem) {
-        if (!connection.is_welcomed()) return publish(Phase::failed, nullptr, problem);
+        if (!connection->is_welcomed()) return publish(Phase::failed, nullptr, problem);
         SnapshotPtr whole;
         try {
             whole = make_snapshot();
         } catch (const std::exception&) {
             whole = history.peek();
         }
-        if (connection.is_last_update()) return publish(Phase::lost, whole, "the game crashed");
+        if (connection->is_last_update()) return publish(Phase::lost, whole, "the game crashed");
         const auto cut = std::make_shared<Snapshot>(*whole);
         cut->truncated = true;
         publish(Phase::lost, cut, problem);
@@ -79,8 +81,8 @@ struct RemoteGame::State {
     void publish(Phase phase, SnapshotPtr next, const std::string& problem = {}) {
         {
             const std::lock_guard lock(mutex);
-            status = {phase, problem, connection.received_bytes(), connection.history_bytes(),
-                      connection.missed_events()};
+            status = {phase, problem, connection->received_bytes(), connection->history_bytes(),
+                      connection->missed_events()};
             if (next) snapshot.swap(next);
         }
         if (options.on_change) options.on_change();
@@ -93,7 +95,7 @@ struct RemoteGame::State {
 
     const Options options;
     History history;
-    Connection connection;
+    const std::unique_ptr<Connection> connection;
     std::atomic<bool> is_wanted{true};
 
     std::mutex mutex;
@@ -114,7 +116,7 @@ RemoteStatus RemoteGame::status() const {
 }
 
 SnapshotPtr RemoteGame::latest() {
-    if (!state_->is_wanted.exchange(true)) state_->connection.wake();
+    if (!state_->is_wanted.exchange(true)) state_->connection->wake();
     const std::lock_guard lock(state_->mutex);
     return state_->snapshot;
 }
@@ -124,11 +126,11 @@ std::size_t RemoteGame::cache_bytes() const {
 }
 
 void RemoteGame::set_parameter(const std::string& name, std::int32_t value) {
-    if (state_->is_connected()) state_->connection.set_parameter(name, value);
+    if (state_->is_connected()) state_->connection->set_parameter(name, value);
 }
 
 void RemoteGame::set_paused(bool paused) {
-    if (state_->is_connected()) state_->connection.set_paused(paused);
+    if (state_->is_connected()) state_->connection->set_paused(paused);
 }
 
 }  // namespace visor

@@ -13,6 +13,7 @@
 #include "worker/stream/discovery.hpp"
 #include "worker/stream/sockets.hpp"
 #include "worker/stream/viewer_link.hpp"
+#include "worker/tracy/game/tracy_server.hpp"
 
 namespace visor {
 namespace {
@@ -186,14 +187,29 @@ Address Server::listen(const std::optional<Address>& address) {
     return listener_->local_address();
 }
 
+std::uint16_t Server::listen_for_tracy(std::uint16_t port) {
+    const std::lock_guard lock(mutex_);
+    try {
+        tracy_ = std::make_unique<tracy_wire::TracyServer>(port, *history_, controls_, announce_);
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(
+            fmt::format("cannot listen for Tracy on 127.0.0.1:{}: {}", port, socket_error_text(error.code())));
+    }
+    announce_(fmt::format("listening for Tracy on 127.0.0.1:{}", tracy_->port()), false);
+    return tracy_->port();
+}
+
 void Server::close() {
     const std::lock_guard lock(mutex_);
     listener_.reset();
+    tracy_.reset();
 }
 
 void Server::flush() {
     // The thread that crashed may hold it.
-    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && listener_) listener_->wind_up(false);
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (lock && listener_) listener_->wind_up(false);
+    if (lock && tracy_) tracy_->flush();
 }
 
 }  // namespace visor

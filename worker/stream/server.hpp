@@ -9,6 +9,10 @@
 
 namespace visor {
 
+namespace tracy_wire {
+class TracyServer;
+}
+
 // What a viewer can make the game do. Called on the server's thread.
 struct GameControls {
     std::function<void(std::string_view name, std::int32_t value)> set_parameter;
@@ -26,6 +30,8 @@ public:
     // In place of any earlier address; port 0 takes a free one. With no address it stays where it is, or takes
     // a free port on loopback. Returns where a viewer on this machine finds it. Throws std::runtime_error.
     Address listen(const std::optional<Address>& address);
+    // For Tracy's viewers, on loopback. The same holds for the port, which it returns, and for a failure.
+    std::uint16_t listen_for_tracy(std::uint16_t port);
     // Viewers get what has been published and the end of the stream. It does not wait for one that is stuck.
     void close();
     // The same without the end, for a process that may die at any moment.
@@ -40,6 +46,7 @@ private:
     const Announce announce_;
     std::mutex mutex_;
     std::unique_ptr<Listener> listener_;
+    std::unique_ptr<tracy_wire::TracyServer> tracy_;
 };
 
 }  // namespace visor

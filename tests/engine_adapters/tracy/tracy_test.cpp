@@ -191,6 +191,27 @@ TEST_F(TracyProgram, IsCalledBackWhenAViewerChangesAParameter) {
     EXPECT_EQ(game.wait().out, "1=-7 3=0 ");
 }
 
+TEST_F(TracyProgram, IsCapturedThroughTracysPort) {
+    Process game({built("tests/bin/tracy_cpp_macros"), "wait"}, {"TRACY_PORT=0"});
+    std::string printed;
+    std::smatch address;
+    ASSERT_TRUE(wait_until([&] {
+        return std::regex_search(printed = game.err(), address, std::regex("for Tracy on (127.0.0.1:[0-9]+)\n"));
+    }));
+    const std::string source = "tracy://" + address.str(1);
+    const std::string file = folder / "served.visor";
+    ASSERT_TRUE(wait_until([&] {
+        const Outcome captured = run({built("bin/visor"), "capture", source, "-o", file, "--seconds", "0.3"});
+        return captured.status == 0 && !frame_sets(*open_capture(file)).empty();
+    }));
+    EXPECT_FALSE(open_capture(file)->truncated);
+    RemoteGame viewer(parse_game_address(source).value_or(Address{}), {});
+    ASSERT_TRUE(wait_until([&] { return list_of<Parameter>(*viewer.latest()).size() == 3; }));
+    viewer.set_parameter("drones", -7);
+    viewer.set_parameter("respawn", 1);
+    EXPECT_EQ(game.wait().out, "1=-7 3=0 ");
+}
+
 TEST_F(TracyProgram, ABindingLinksTheLibraryOfItsVersion) {
     for (const char* program : {"tracy_binding_13", "tracy_binding_14", "tracy_binding_on_demand"}) {
         SCOPED_TRACE(program);

@@ -355,7 +355,7 @@ TEST(ZoneWalk, SkipsTheBlocksThatLackTheSite) {
         recording.seal();
     }
     struct : ZoneWalk::Visitor {
-        void enter(SiteId site) override { entered.push_back(site); }
+        void enter(SiteId site, Time /*start*/) override { entered.push_back(site); }
         void leave(const Zone& /*zone*/) override {}
         std::vector<SiteId> entered;
     } visitor;

@@ -1,0 +1,117 @@
+#include "worker/tracy/game/outlet.hpp"
+
+namespace visor::tracy_wire {
+namespace {
+
+constexpr Time one_hour = 3600 * one_second;
+constexpr std::string_view unknown_text = "(unknown)";
+
+}  // namespace
+
+Outlet::Outlet(const Protocol& protocol, const Snapshot& first)
+    : writer(protocol),
+      snapshot_(&first),
+      origin_(first.range.end < 24 * one_hour ? 0 : first.range.end - 12 * one_hour) {}
+
+void Outlet::warn(Time time, std::string_view text) {
+    writer.select(own_thread);
+    writer.stage("Visor: " + std::string(text));
+    put({.kind = Kind::message, .traits = staged, .time = time, .mode = VISOR_SEVERITY_WARNING << 4});
+}
+
+std::uint64_t Outlet::location(SiteId site) {
+    if (has_location(site)) return name_key(site);
+    if (location_count_ == max_locations) return name_key(SiteId::overflow);
+    located_.resize(std::max<std::size_t>(located_.size(), raw(site) + 1));
+    located_[raw(site)] = true;
+    ++location_count_;
+    return name_key(site);
+}
+
+std::uint64_t Outlet::text_key(std::string text) {
+    texts_.push_back(std::move(text));
+    return first_text_key + texts_.size() - 1;
+}
+
+std::uint32_t Outlet::thread(TrackId track) {
+    if (const auto found = thread_ids_.find(track); found != thread_ids_.end()) return found->second;
+    if (track == TrackId::none || threads_.size() == max_threads) return own_thread;
+    const Track& entry = snapshot_->track(track);
+    auto id = static_cast<std::uint32_t>(entry.os_id);
+    // The system gives an id out again, and a fiber has none.
+    if (id == 0 || id >= own_thread || threads_.contains(id))
+        id = own_thread + 1 + static_cast<std::uint32_t>(threads_.size());
+    threads_[id] = entry;
+    return thread_ids_[track] = id;
+}
+
+std::string_view Outlet::text_of(std::uint64_t key) const {
+    if (key >= first_text_key)
+        return key - first_text_key < texts_.size() ? texts_[key - first_text_key] : unknown_text;
+    const std::uint64_t index = key / keys_per_site - 1;
+    if (index >= snapshot_->sites.size()) return unknown_text;
+    const Site& site = *snapshot_->sites[index];
+    return key % keys_per_site == 0 ? site.name : key % keys_per_site == 1 ? site.function : site.file;
+}
+
+std::string Outlet::name_of_thread(std::uint64_t id) const {
+    const auto found = threads_.find(id);
+    if (found == threads_.end()) return id == own_thread ? "Visor" : std::string(unknown_text);
+    const std::string& present = snapshot_->track(found->second.id).name;
+    return !present.empty() ? present : !found->second.name.empty() ? found->second.name : std::to_string(id);
+}
+
+void Outlet::answer(const Query& query) {
+    using Type = Query::Type;
+    const std::uint64_t key = query.key;
+    const auto reply = [&](Kind kind, std::string_view text) {
+        writer.put({.kind = kind, .key = key, .payload = text});
+    };
+    switch (query.type) {
+        case Type::string:
+            return reply(Kind::string, text_of(key));
+        case Type::plot_name:
+            return reply(Kind::plot_name, text_of(key));
+        case Type::frame_name:
+            return reply(Kind::frame_name, text_of(key));
+        case Type::thread_name:
+            return reply(Kind::thread_name, name_of_thread(key));
+        case Type::fiber_name:
+            return reply(Kind::fiber_name, name_of_thread(key));
+        case Type::external_name:
+            reply(Kind::external_thread_name, unknown_text);
+            return reply(Kind::external_name, unknown_text);
+        case Type::location: {
+            const Site& site = snapshot_->site(SiteId{static_cast<std::uint32_t>(key / keys_per_site - 1)});
+            return writer.put({.kind = Kind::location,
+                               .key = key,
+                               .id = key + 1,
+                               .value = site.line,
+                               .color = site.color,
+                               .extra = key + 2});
+        }
+        case Type::stack_frame:
+            writer.stage(unknown_text);
+            writer.put({.kind = Kind::frame_count, .key = key, .value = 1});
+            writer.stage(unknown_text);
+            writer.stage(unknown_text, Kind::second_text);
+            return writer.put({.kind = Kind::stack_frame});
+        case Type::symbol:
+            writer.stage(unknown_text);
+            return writer.put({.kind = Kind::symbol, .key = key});
+        case Type::code:
+            return writer.put({.kind = Kind::no_code});
+        case Type::source:
+            return writer.put({.kind = Kind::no_source, .id = key});
+        case Type::parameter:
+        case Type::upload:
+        case Type::upload_part:
+            return writer.put({.kind = Kind::acknowledgement});
+        case Type::terminate:
+        case Type::disconnect:
+            return;
+    }
+    throw FormatError("it sent a query of the unknown type " + std::to_string(raw(query.type)));
+}
+
+}  // namespace visor::tracy_wire
