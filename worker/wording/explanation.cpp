@@ -76,11 +76,13 @@ std::string hitch_line(const Snapshot& snapshot, const Hitch& hitch) {
 std::string incident_line(const Snapshot& snapshot, const Incident& incident) {
     if (incident.kind == Incident::Kind::stall)
         return "no frame has ended for " + format_time(incident.end - incident.start);
+    const std::string where = incident.track == TrackId::none ? "a thread that was not being recorded"
+                                                              : track_name(snapshot.track(incident.track));
+    // A program with Tracy tells neither a number nor an address.
+    if (incident.signal == 0) return fmt::format("\"{}\", on {}", shown(incident.signal_name), where);
     const bool has_address = incident.signal_name != "SIGABRT";
     return fmt::format("{} (signal {}){}, on {}", shown(incident.signal_name), incident.signal,
-                       has_address ? fmt::format(" at address {:#x}", incident.address) : "",
-                       incident.track == TrackId::none ? "a thread that was not being recorded"
-                                                       : track_name(snapshot.track(incident.track)));
+                       has_address ? fmt::format(" at address {:#x}", incident.address) : "", where);
 }
 
 std::string zone_path(const Snapshot& snapshot, const ThreadState& state) {

@@ -366,7 +366,8 @@ void Translator::set_parameter(std::uint32_t index, std::int32_t value) {
 
 void Translator::take_crash(const Event& event) {
     const std::string_view text = cut_to(max_text_bytes, names_.text(Query::Type::string, event.key));
-    const Time time = time_of(event);
+    // With fibers, Tracy's client overwrites the low half of this time.
+    const Time time = std::max(Time{now_}, time_of(event));
     const TrackId track = current().track().id();
     builder_.add(Message{time, track, VISOR_SEVERITY_FATAL, std::string(text)});
     const std::string headline(cut_to(max_label_bytes, text.substr(0, text.find('\n'))));
