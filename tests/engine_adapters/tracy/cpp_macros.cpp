@@ -166,10 +166,12 @@ void sections_and_parameters() {
 
 // Plays until a viewer has changed two parameters, and prints what it was told.
 void await_viewer() {
-    int changes = 0;
-    TracyParameterRegister([](void* count, uint32_t index,
-                              int32_t value) { *static_cast<int*>(count) += std::printf("%u=%d ", index, value) > 0; },
-                           &changes);
+    std::atomic<int> changes = 0;
+    TracyParameterRegister(
+        [](void* count, uint32_t index, int32_t value) {
+            *static_cast<std::atomic<int>*>(count) += std::printf("%u=%d ", index, value) > 0;
+        },
+        &changes);
     while (changes < 2) {
         FrameMark;
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
