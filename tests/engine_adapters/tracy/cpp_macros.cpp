@@ -1,4 +1,5 @@
 // Each macro of Tracy.hpp, and the names that engines use beside them. tracy_test.cpp has what it must record.
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
