@@ -27,11 +27,11 @@ public:
 
     // Executes the game's lists, and after them what a reset() of this queue has recorded since the last call.
     // One thread at a time for each queue, from that reset() to this call.
-    void execute(std::uint32_t queue, std::span<ID3D12CommandList* const> lists);
+    void execute(std::uint32_t number, std::span<ID3D12CommandList* const> lists);
 
-    std::uint64_t reset(std::uint32_t queue, std::span<const gpu::SlotRange> slots, bool in_flight) override;
+    std::uint64_t reset(std::uint32_t number, std::span<const gpu::SlotRange> slots, bool in_flight) override;
     bool has_reset(std::uint32_t queue, std::uint64_t ticket) override;
-    void read(std::uint32_t queue, std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
+    void read(std::uint32_t number, std::uint32_t first, std::span<std::optional<std::uint64_t>> timestamps) override;
     bool reads_any_slot() const override { return false; }
     std::optional<std::uint64_t> read_clock(std::uint32_t queue) override;
 

@@ -44,7 +44,8 @@ int main(void) {
     if (VISOR_D3D12_WAIT(WaitForSingleObject(done, INFINITE)) != WAIT_OBJECT_0) return 3;
 
     int calls = 0;
-    if (VISOR_D3D12_PRESENT(count(&calls)) != 1 || VISOR_D3D12_COMPILE(count(&calls)) != 2) return 4;
+    if (VISOR_D3D12_PRESENT(count(&calls)) != 1) return 4;
+    if (VISOR_D3D12_COMPILE(count(&calls)) != 2) return 4;
     if (VISOR_WIN32_MESSAGE(NULL, WM_NULL, 0, 0)) return 5;
     VISOR_D3D12_COLLECT(visor);
     VISOR_D3D12_OVERLAY_DESTROY(overlay);

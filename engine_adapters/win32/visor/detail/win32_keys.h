@@ -30,6 +30,7 @@ static inline uint32_t visor_detail_win32_usage(UINT virtual_key, UINT scan_code
     if (virtual_key == 0xFF) return 0;
     if (scan_code == 0) scan_code = MapVirtualKeyW(virtual_key, MAPVK_VK_TO_VSC); /* a program made it up */
     if (!is_extended) return scan_code < sizeof plain ? plain[scan_code] : 0;
+    /* NOLINTNEXTLINE(modernize-loop-convert): it is C too */
     for (size_t index = 0; index < sizeof extended / sizeof extended[0]; ++index) {
         if (extended[index][0] == scan_code) return extended[index][1];
     }
