@@ -19,6 +19,7 @@ target_sources(visor_client PRIVATE
     writer_set.cpp
 )
 add_subdirectory(gpu)
+add_subdirectory(stacks)
 add_subdirectory(vulkan)
 if(WIN32)
     add_subdirectory(d3d12)

@@ -49,6 +49,7 @@ enum class EventType : std::uint8_t {
     flow,
     bookmark,
     image_row,
+    stack,
 };
 
 constexpr std::uint32_t bit_of(EventType type) {
@@ -169,6 +170,12 @@ struct ImageRowEvent {
     std::uint32_t row;
     std::uint32_t rows;
     std::uint32_t frames_ago;
+};
+
+// The text is the addresses, innermost first. The event's own time is when the taking began.
+struct StackEvent {
+    static constexpr EventType type = EventType::stack;
+    Ticks taken;
 };
 
 template <typename Event>

@@ -102,13 +102,7 @@ std::string program_name() {
 
 std::string default_thread_name() {
     if (is_main_thread()) return "main thread";
-    std::string name;
-    wchar_t* described = nullptr;
-    const auto describe = kernel_function<HRESULT(WINAPI*)(HANDLE, wchar_t**)>("GetThreadDescription");
-    if (describe != nullptr && SUCCEEDED(describe(GetCurrentThread(), &described))) {
-        name = narrow_of(described);
-        LocalFree(described);
-    }
+    const std::string name = thread_description(GetCurrentThread());
     return name.empty() ? "thread " + std::to_string(os_thread_id()) : name;
 }
 

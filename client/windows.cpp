@@ -32,6 +32,16 @@ HMODULE module_holding(const void* address) {
                                                                   : nullptr;
 }
 
+std::string thread_description(HANDLE thread) {
+    const auto describe =
+        function_in<HRESULT(WINAPI*)(HANDLE, wchar_t**)>(GetModuleHandleW(L"kernelbase.dll"), "GetThreadDescription");
+    wchar_t* described = nullptr;
+    if (describe == nullptr || FAILED(describe(thread, &described))) return "";
+    std::string name = narrow_of(described);
+    LocalFree(described);
+    return name;
+}
+
 std::filesystem::path path_of_module(HMODULE module) {
     std::wstring path(32'768, L'\0');
     return path.substr(0, GetModuleFileNameW(module, path.data(), static_cast<DWORD>(path.size())));

@@ -43,6 +43,9 @@ HMODULE module_holding(const void* address);
 // Null stands for the executable.
 std::filesystem::path path_of_module(HMODULE module);
 
+// Empty if nobody has named it.
+std::string thread_description(HANDLE thread);
+
 // Null if the module is null or lacks it.
 template <typename Pointer>
 Pointer function_in(HMODULE module, const char* name) {

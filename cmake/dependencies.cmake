@@ -60,6 +60,23 @@ file(COPY "${lz4_SOURCE_DIR}/lib/lz4.h" DESTINATION "${PROJECT_BINARY_DIR}/lz4")
 target_include_directories(visor_lz4 SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/lz4")
 target_compile_definitions(visor_lz4 PUBLIC LZ4LIB_VISIBILITY=)
 
+if(NOT WIN32)
+    # Only its headers: the library is loaded when a stack needs names.
+    visor_header_library(elfutils elfutils/libdw.h "" "")
+endif()
+
+if(VISOR_BUILD_PROFILER OR VISOR_BUILD_TESTS)
+    visor_fetch(capstone capstone-engine/capstone 5.0.7)
+    file(GLOB capstone_sources "${capstone_SOURCE_DIR}/*.c" "${capstone_SOURCE_DIR}/arch/X86/*.c"
+        "${capstone_SOURCE_DIR}/arch/AArch64/*.c")
+    add_library(visor_capstone STATIC EXCLUDE_FROM_ALL ${capstone_sources})
+    target_include_directories(visor_capstone SYSTEM PUBLIC "${capstone_SOURCE_DIR}/include")
+    target_compile_definitions(visor_capstone PRIVATE CAPSTONE_HAS_X86 CAPSTONE_HAS_ARM64 CAPSTONE_X86_ATT_DISABLE
+        CAPSTONE_USE_SYS_DYN_MEM)
+    # It runs for one function at a click, and takes long to optimise.
+    target_compile_options(visor_capstone PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+endif()
+
 visor_fetch(vulkan_headers KhronosGroup/Vulkan-Headers v1.4.309)
 # The loader's source, which Debian ships, has the headers one folder down.
 find_path(VISOR_VULKAN_HEADERS_DIR vulkan/vulkan_core.h REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH

@@ -26,6 +26,7 @@ target_link_libraries(visor_overlay PUBLIC visor_imgui visor_worker)
 target_sources(visor_overlay PRIVATE
     "${font_source}"
     analysis/analysis_tabs.cpp
+    analysis/assembly_listing.cpp
     analysis/call_table.cpp
     analysis/call_tabs.cpp
     analysis/compare_chart.cpp
@@ -34,6 +35,10 @@ target_sources(visor_overlay PRIVATE
     analysis/find_zone_tab.cpp
     analysis/flame_graph.cpp
     analysis/frame_stats_tab.cpp
+    analysis/memory_stacks.cpp
+    analysis/samples_tab.cpp
+    analysis/stack_views.cpp
+    analysis/symbol_tab.cpp
     analysis/widgets.cpp
     new_frame.cpp
     overlay.cpp
@@ -63,6 +68,7 @@ target_sources(visor_overlay PRIVATE
     views/notice.cpp
     views/query_thread.cpp
     views/run_tabs.cpp
+    views/sample_rows.cpp
     views/scope_line.cpp
     views/selection_marks.cpp
     views/source_view.cpp

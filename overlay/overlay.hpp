@@ -56,6 +56,7 @@ struct OverlayRequests {
     bool save = false;
     std::optional<SaveRequest> save_range;
     std::optional<bool> pause;  // false resumes
+    std::optional<std::uint32_t> sample_hz;
     bool leave_inspect = false;
     bool open_desktop = false;                // listen, and start the desktop profiler
     std::optional<std::vector<Note>> notes;   // all of them, after a change

@@ -6,6 +6,7 @@
 
 #include "worker/history/snapshot.hpp"
 #include "worker/model/facts.hpp"
+#include "worker/symbols/disassembly.hpp"
 
 namespace visor {
 
@@ -22,6 +23,7 @@ struct Layout {
 
 struct Workspace {
     bool on_desktop = false;
+    Disassembler disassemble = nullptr;  // only there
     Layout layout;
 
     std::vector<Note> notes;     // in order of start

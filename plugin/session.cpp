@@ -222,6 +222,10 @@ bool visor_save(const char* path) {
     });
 }
 
+void visor_sample(uint32_t hz) {
+    guarded([&] { with_running([&](Running& now) { return now.recording->set_sampling(hz), true; }); });
+}
+
 uint16_t visor_listen(const char* address) {
     return guarded([&] {
         const std::optional<Address> parsed = parse_address(text_of(address));

@@ -14,6 +14,7 @@
 #include "client/text.hpp"
 #include "worker/file/output_stream.hpp"
 #include "worker/host/data_folder.hpp"
+#include "worker/model/code.hpp"
 #include "worker/stream/address.hpp"
 
 namespace visor {
@@ -153,6 +154,7 @@ Settings resolve_settings(const VisorSettings* given) {
     settings.keys = resolve_text(all.keys, "VISOR_KEYS");
     settings.listen = resolve_listen(all.listen);
     settings.token = resolve_text(all.token, "VISOR_TOKEN");
+    settings.sample_hz = resolve_number("sample_hz", all.sample_hz, "VISOR_SAMPLE_HZ", 0U, Sampling::max_hz);
     settings.tracy_port = resolve_tracy_port();
     return settings;
 }

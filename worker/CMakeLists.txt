@@ -14,13 +14,16 @@ target_sources(visor_worker PRIVATE
     blocks/zone_encoder.cpp
     blocks/zone_format.cpp
     collector/clock_map.cpp
+    collector/code_recorder.cpp
     collector/collector.cpp
     collector/fibers.cpp
     collector/frame_sets.cpp
     collector/locks.cpp
     collector/markup_reports.cpp
+    collector/module_map.cpp
     collector/open_intervals.cpp
     collector/pools.cpp
+    collector/sampled_threads.cpp
     collector/thread_reader.cpp
     collector/zone_track.cpp
     compare/comparison.cpp
@@ -54,6 +57,7 @@ target_sources(visor_worker PRIVATE
     pipeline.cpp
     queries/budgets.cpp
     queries/call_tree.cpp
+    queries/code_index.cpp
     queries/find_zone.cpp
     queries/frame_report.cpp
     queries/frame_search.cpp
@@ -64,6 +68,7 @@ target_sources(visor_worker PRIVATE
     queries/gpu_layout.cpp
     queries/gpu_schedule.cpp
     queries/hitches.cpp
+    queries/hot_functions.cpp
     queries/interval_lanes.cpp
     queries/jobs.cpp
     queries/landmarks.cpp
@@ -74,10 +79,12 @@ target_sources(visor_worker PRIVATE
     queries/messages.cpp
     queries/plots.cpp
     queries/recent.cpp
+    queries/schedule.cpp
     queries/self_time.cpp
     queries/site_list.cpp
     queries/source_file.cpp
     queries/source_text.cpp
+    queries/stack_costs.cpp
     queries/statistics.cpp
     queries/thread_states.cpp
     queries/time_spread.cpp
@@ -97,6 +104,11 @@ target_sources(visor_worker PRIVATE
     stream/sockets_${VISOR_OS}.cpp
     stream/viewer_link.cpp
     stream/visor_connection.cpp
+    symbols/function_name.cpp
+    symbols/loaded_modules_${VISOR_OS}.cpp
+    symbols/symbol_reader_${VISOR_OS}.cpp
+    symbols/symbol_thread.cpp
+    symbols/symbolizer.cpp
     tracy/event_reader.cpp
     tracy/event_writer.cpp
     tracy/game/frame_feed.cpp
@@ -105,10 +117,12 @@ target_sources(visor_worker PRIVATE
     tracy/game/lock_feed.cpp
     tracy/game/memory_feed.cpp
     tracy/game/outlet.cpp
+    tracy/game/schedule_feed.cpp
     tracy/game/track_feed.cpp
     tracy/game/tracy_server.cpp
     tracy/images.cpp
     tracy/protocol.cpp
+    tracy/viewer/code_reader.cpp
     tracy/viewer/gpu_reader.cpp
     tracy/viewer/names.cpp
     tracy/viewer/serial_events.cpp
@@ -117,6 +131,16 @@ target_sources(visor_worker PRIVATE
     wording/explanation.cpp
     wording/format.cpp
 )
+if(NOT WIN32)
+    target_sources(visor_worker PRIVATE symbols/debug_info_linux.cpp symbols/elf_file_linux.cpp)
+    target_link_libraries(visor_worker PRIVATE visor_elfutils ${CMAKE_DL_LIBS})
+endif()
 
 # A program that reads captures and links the plugin must not get a second recorder with a batch.
 set_source_files_properties(collector/collector.cpp pipeline.cpp recording.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(TARGET visor_capstone)
+    add_library(visor_disassembly STATIC EXCLUDE_FROM_ALL symbols/disassembly.cpp)
+    visor_own_code(visor_disassembly)
+    target_link_libraries(visor_disassembly PRIVATE visor_capstone visor_headers)
+endif()

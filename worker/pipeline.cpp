@@ -61,6 +61,13 @@ Pipeline::Pipeline(const RecordingOptions& options, History& history, Watcher& w
     pace_.emplace(recorder.writers.pool(), wake_collector);
     collector_ = std::make_unique<Collector>(recorder.writers, recorder.sites, builder_, sample_clocks, origin,
                                              history_.budget_bytes() / 4);
+    // Here, so that no thread of the game's starts unseen.
+    set_sampling(options.sample_hz);
+}
+
+void Pipeline::set_sampling(std::uint32_t hz) {
+    const std::string& problem = collector_->set_sampling(hz);
+    if (!problem.empty()) announce_("sampling is off: " + problem, true);
 }
 
 void Pipeline::look_at_host() {
@@ -96,7 +103,8 @@ Time Pipeline::pass() {
     if (waiting_saves() > 0 || saver_.is_busy()) return pace_->after_pass(now, Pace::brisk);
     // A reader that asks at every pass would take more.
     const bool is_followed = std::exchange(was_wanted_, is_wanted) && is_wanted;
-    return pace_->after_pass(now, is_followed ? publish_interval + Pace::brisk : doze_interval);
+    return pace_->after_pass(now,
+                             is_followed || collector_->is_sampling() ? publish_interval + Pace::brisk : doze_interval);
 }
 
 void Pipeline::finish() {
@@ -199,8 +207,10 @@ void Pipeline::save_crash(Crash crash) {
     Incident& incident = crash.incident;
     incident.start = incident.end = collector_->time_of(crash.ticks);
     incident.track = collector_->present_track(incident.track);
-    builder_.add(
-        Message{incident.end, incident.track, VISOR_SEVERITY_FATAL, "Visor: the game got " + incident.signal_name});
+    incident.stack = collector_->stack_of(crash.context);
+    collector_->take_symbols(600 * millisecond);
+    builder_.add(Message{incident.end, incident.track, VISOR_SEVERITY_FATAL,
+                         "Visor: the game got " + incident.signal_name, incident.stack});
     collector_->seal_open_zones();
     add(encode_list<Incident>({incident}));
     if (output_) output_->make_whole(one_second);

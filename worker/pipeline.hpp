@@ -37,6 +37,8 @@ public:
     // Finds the hitches so far, saves all that is waiting or would become due, and waits for that.
     void flush();
 
+    void set_sampling(std::uint32_t hz);
+
     // To the history and the output.
     void add(const BlockPtr& block);
 

@@ -40,7 +40,9 @@ Recording::Recording(const RecordingOptions& options, Announce announce)
     : history_(std::make_shared<History>(options.history_bytes)),
       crash_handler_(options.handles_crashes ? std::make_unique<CrashHandler>() : nullptr),
       watcher_(std::make_unique<Watcher>(options.hitch_limit)),
-      server_(std::make_shared<Server>(history_, options.token, GameControls{set_parameter, set_paused}, announce)) {
+      server_(std::make_shared<Server>(
+          history_, options.token,
+          GameControls{set_parameter, set_paused, [this](std::uint32_t hz) { set_sampling(hz); }}, announce)) {
     try {
         auto pipeline = std::make_unique<Pipeline>(options, *history_, *watcher_, *server_, announce);
         listen_at_start(*server_, options, announce);
@@ -83,6 +85,12 @@ void Recording::set_notes(const std::vector<Note>& notes) {
     notes_.swap(list);
 }
 
+void Recording::set_sampling(std::uint32_t hz) {
+    const std::lock_guard lock(mutex_);
+    sample_hz_ = std::min(hz, Sampling::max_hz);
+    wake_collector();
+}
+
 bool Recording::save(Save save) {
     const std::lock_guard lock(mutex_);
     if (saves_.size() + taken_saves_ >= Pipeline::max_waiting_saves) return false;
@@ -114,7 +122,9 @@ void Recording::run(Pipeline& pipeline) {
         taken_saves_ = pipeline.waiting_saves();
         const bool flushing = wants_flush_;
         if (stopping_) break;
+        const std::optional<std::uint32_t> sample_hz = std::exchange(sample_hz_, std::nullopt);
         lock.unlock();
+        if (sample_hz) pipeline.set_sampling(*sample_hz);
 
         const OsTime start = read_os_time();
         const OsTime next_pass{raw(start) + pipeline.pass()};

@@ -42,6 +42,8 @@ public:
     // They replace the annotations of the history, and so of each later capture.
     void set_notes(const std::vector<Note>& notes);
 
+    void set_sampling(std::uint32_t hz);
+
     // It may outlive the recording, but is closed by then.
     const std::shared_ptr<Server>& server() const { return server_; }
 
@@ -60,7 +62,8 @@ private:
     std::condition_variable flushed_;
     std::vector<Save> saves_;
     BlockPtr notes_;
-    std::size_t taken_saves_ = 0;  // that still wait in the pipeline
+    std::optional<std::uint32_t> sample_hz_;  // that has been asked for
+    std::size_t taken_saves_ = 0;             // that still wait in the pipeline
     bool wants_flush_ = false;
     bool stopping_ = false;
 

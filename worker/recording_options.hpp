@@ -17,6 +17,7 @@ struct RecordingOptions : SaverOptions {
     std::string listen;          // or empty
     std::string token;           // or empty
     std::optional<std::uint16_t> tracy_port;
+    std::uint32_t sample_hz = 0;
     int collector_priority = 0;  // 0 keeps the game's
     int collector_core = -1;     // -1 keeps the game's
 };

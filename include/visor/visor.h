@@ -58,6 +58,7 @@ typedef struct VisorSettings {
     int32_t collector_core;     /* VISOR_COLLECTOR_CORE: the one core to run on; -1 keeps the game's */
     const char* listen;         /* VISOR_LISTEN: PORT or HOST:PORT for desktop viewers */
     const char* token;          /* VISOR_TOKEN: what a viewer must know; needed for any address but loopback */
+    uint32_t sample_hz;         /* VISOR_SAMPLE_HZ: see visor_sample */
 } VisorSettings;
 
 /* Fills the first `size` bytes of `settings`. Pass sizeof(VisorSettings). */
@@ -154,6 +155,16 @@ VISOR_API void visor_set_categories(uint32_t mask);
 
 /* The most that the CPU or GPU zones of this name should take in a frame, together. 0 removes it. */
 VISOR_API void visor_zone_budget(const char* name, double ms);
+
+/* ---- Call stacks and sampling ---- */
+
+/* Takes up to `depth` frames of the call stack, at most 128, for the zone, allocation or message that the
+ * thread records next. */
+VISOR_API void visor_stack(uint32_t depth);
+
+/* Samples the stack of each running thread so often, up to 10,000 times a second. 0 stops it. It takes effect
+ * within a tenth of a second; if the system forbids it, a message says what to change. */
+VISOR_API void visor_sample(uint32_t hz);
 
 /* ---- Threads, frames, plots and messages ---- */
 
@@ -356,6 +367,9 @@ VISOR_API bool visor_zone_stats(const char* name, VisorZoneStats* stats, size_t 
 #define VISOR_ZONE_COLOR(zone, color) VISOR_DETAIL_CALL(visor_zone_color(zone, color))
 #define VISOR_SET_CATEGORIES(mask) VISOR_DETAIL_CALL(visor_set_categories(mask))
 #define VISOR_ZONE_BUDGET(name, ms) VISOR_DETAIL_CALL(visor_zone_budget(name, ms))
+
+#define VISOR_STACK(depth) VISOR_DETAIL_CALL(visor_stack(depth))
+#define VISOR_SAMPLE(hz) VISOR_DETAIL_CALL(visor_sample(hz))
 
 #define VISOR_SAVE(path) VISOR_DETAIL_CALL((void)visor_save(path))
 #define VISOR_PAUSE() VISOR_DETAIL_CALL(visor_pause())

@@ -37,6 +37,12 @@ void AnalysisTabs::add_tabs(std::vector<Tab>& tabs, Inspection& inspection, Scop
     add(CompareTab::label, FLT_MAX, [&] { compare_.show(inspection); });
 }
 
+void AnalysisTabs::add_sample_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope) {
+    tabs.push_back({SamplesTab::label, [&] { samples_.show(inspection, scope); }, 0, FLT_MAX});
+    if (!inspection.symbols.empty())
+        tabs.push_back({SymbolTab::label, [&] { symbol_.show(inspection, scope); }, 0, FLT_MAX});
+}
+
 void AnalysisTabs::find_selected(Inspection& inspection, const ZoneDetails& selected) {
     leave_frame(inspection);
     find_.open(inspection, selected.site, is_gpu_zone(inspection));
@@ -48,6 +54,8 @@ void AnalysisTabs::follow(Inspection& inspection, const ZoneDetails* selected) {
     if (tab != flame_tab && tab != tree_tab) calls_.cancel();
     if (tab != frames_tab) frames_.cancel();
     if (tab != CompareTab::label) compare_.cancel();
+    if (tab != SamplesTab::label) samples_.cancel();
+    if (tab != SymbolTab::label) symbol_.cancel();
 
     const SiteId pointed_at = std::exchange(pointed_at_, SiteId::none);
     const auto search = [&] {

@@ -5,6 +5,8 @@
 #include "overlay/analysis/compare_tab.hpp"
 #include "overlay/analysis/find_zone_tab.hpp"
 #include "overlay/analysis/frame_stats_tab.hpp"
+#include "overlay/analysis/samples_tab.hpp"
+#include "overlay/analysis/symbol_tab.hpp"
 #include "overlay/views/tab_strip.hpp"
 #include "overlay/views/zone_details.hpp"
 
@@ -12,10 +14,12 @@ namespace visor {
 
 class AnalysisTabs {
 public:
-    explicit AnalysisTabs(QueryThread& thread) : find_(thread), calls_(thread), frames_(thread), compare_(thread) {}
+    explicit AnalysisTabs(QueryThread& thread)
+        : find_(thread), calls_(thread), frames_(thread), compare_(thread), samples_(thread), symbol_(thread) {}
 
     // `selected` is the zone that `inspection` selects, if it is known yet.
     void add_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope, const ZoneDetails* selected);
+    void add_sample_tabs(std::vector<Tab>& tabs, Inspection& inspection, ScopeLine& scope);
     // Call in each frame, after the open tab has been shown.
     void follow(Inspection& inspection, const ZoneDetails* selected);
 
@@ -30,6 +34,8 @@ private:
     CallTabs calls_;
     FrameStatsTab frames_;
     CompareTab compare_;
+    SamplesTab samples_;
+    SymbolTab symbol_;
     SiteId pointed_at_{};  // in the flame graph or the call tree, in this frame
 };
 

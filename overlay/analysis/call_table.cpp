@@ -21,10 +21,10 @@ std::uint64_t path_below(std::uint64_t path, SiteId site) {
     return mixed ^ mixed >> 29;
 }
 
-bool sorts_before(const Snapshot& snapshot, int column, const CallNode& a, const CallNode& b) {
+bool sorts_before(const Snapshot& snapshot, const CallPaths& paths, int column, const CallNode& a, const CallNode& b) {
     switch (column) {
         case call_zone:
-            return call_name(snapshot, a) < call_name(snapshot, b);
+            return call_name(snapshot, paths, a) < call_name(snapshot, paths, b);
         case call_self:
             return a.self < b.self;
         case call_count:
@@ -57,7 +57,7 @@ void put_call_numbers(const CallPaths& paths, const CallNode& node, ImU32 swatch
     const auto total = static_cast<double>(node.total);
     const auto whole = static_cast<double>(std::max<Time>(1, paths.top_down.nodes[0].width()));
     const double frames = std::max(1.0, paths.frames);
-    if (ImGui::TableNextColumn()) put_text_right(format_time(node.total), color);
+    if (ImGui::TableNextColumn()) put_text_right(paths.format(node.total), color);
     if (ImGui::TableNextColumn()) {
         Rect bar =
             Rect::at(ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()});
@@ -65,7 +65,7 @@ void put_call_numbers(const CallPaths& paths, const CallNode& node, ImU32 swatch
             .fill(bar.cut_left(bar.width() * static_cast<float>(std::min(1.0, total / whole))), with_alpha(swatch, 90));
         put_text_right(format_share(total, whole), color);
     }
-    if (ImGui::TableNextColumn()) put_text_right(format_time(node.self), color);
+    if (ImGui::TableNextColumn()) put_text_right(paths.format(node.self), color);
     if (ImGui::TableNextColumn()) put_text_right(format_count(node.count), color);
     if (ImGui::TableNextColumn()) put_text_right(format_time(std::llround(total / frames)), color);
     if (ImGui::TableNextColumn()) put_text_right(format_number(static_cast<double>(node.count) / frames), color);
@@ -74,7 +74,7 @@ void put_call_numbers(const CallPaths& paths, const CallNode& node, ImU32 swatch
 
 }  // namespace
 
-void CallTable::list_rows(const Snapshot& snapshot, const CallTree& tree) {
+void CallTable::list_rows(const Snapshot& snapshot, const CallPaths& paths, const CallTree& tree) {
     rows_.clear();
     std::vector<Line> waiting;  // the next is last
     const auto add_children = [&](const CallNode& parent, std::uint32_t depth, std::uint64_t path) {
@@ -83,7 +83,7 @@ void CallTable::list_rows(const Snapshot& snapshot, const CallTree& tree) {
             waiting.push_back({node, depth, path_below(path, tree.nodes[node].site)});
         }
         std::stable_sort(waiting.begin() + first, waiting.end(), [&](const Line& a, const Line& b) {
-            return sorts_before(snapshot, sorted_by_, tree.nodes[(descending_ ? a : b).node],
+            return sorts_before(snapshot, paths, sorted_by_, tree.nodes[(descending_ ? a : b).node],
                                 tree.nodes[(descending_ ? b : a).node]);
         });
     };
@@ -122,11 +122,14 @@ bool CallTable::follow_keys(const CallTree& tree) {
 SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is_bottom_up) {
     const CallTree& tree = is_bottom_up ? paths.bottom_up : paths.top_down;
     constexpr float never = 1e9F;
-    const TableColumn columns[] = {{is_bottom_up ? "Zone, then its callers" : "Zone"},
+    constexpr const char* titles[2][2] = {{"Zone", "Zone, then its callers"},
+                                          {"Function", "Function, then its callers"}};
+    const bool has_counts = paths.is_of_zones() || paths.measure == CallPaths::Measure::bytes;
+    const TableColumn columns[] = {{titles[paths.is_of_zones() ? 0 : 1][is_bottom_up ? 1 : 0]},
                                    {"Total", 62},
                                    {"Share", 90, 560},
                                    {"Self", 62},
-                                   {"Count", 76},
+                                   {"Count", 76, has_counts ? 0 : never},
                                    {"Per frame", 80, paths.frames >= 1 ? 660 : never},
                                    {"Calls a frame", 100, paths.frames >= 1 ? 900 : never},
                                    {"Partial", 66, tree.nodes[0].partial > 0 ? 0 : never}};
@@ -136,7 +139,7 @@ SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is
         sorted_by_ = sort->Specs->ColumnIndex;
         descending_ = sort->Specs->SortDirection == ImGuiSortDirection_Descending;
     }
-    if (std::exchange(is_stale_, false) || rows_.empty()) list_rows(snapshot, tree);
+    if (std::exchange(is_stale_, false) || rows_.empty()) list_rows(snapshot, paths, tree);
     const bool has_moved = follow_keys(tree);
     const auto selected = std::ranges::find(rows_, selected_, &Line::path);
 
@@ -151,7 +154,7 @@ SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is
             if (has_moved && row.path == selected_) ImGui::SetScrollHereY();
             if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary)) {
                 put_call_tooltip(snapshot, paths, node,
-                                 "J, K: move. X: fold. Shift+X: unfold the widest path. G: Find zone.");
+                                 std::string("J, K: move. X: fold. Shift+X: unfold the widest path. ") + paths.hint());
             }
             const float indent =
                 std::min(static_cast<float>(row.depth) * px(14), ImGui::GetContentRegionAvail().x * 0.7F);
@@ -162,9 +165,10 @@ SiteId CallTable::show(const Snapshot& snapshot, const CallPaths& paths, bool is
             if (clicked && (is_on_arrow || !is_unfolded || row.path == selected_))
                 toggle(tree, row, ImGui::GetIO().KeyShift);
             if (clicked) selected_ = row.path;
-            put_swatch(call_color(snapshot, node));
-            put_fitted_text(call_name(snapshot, node), node.site == SiteId::none ? colors::problem : colors::text);
-            put_call_numbers(paths, node, call_color(snapshot, node));
+            put_swatch(call_color(snapshot, paths, node));
+            put_fitted_text(call_name(snapshot, paths, node),
+                            node.site == SiteId::none ? colors::problem : colors::text);
+            put_call_numbers(paths, node, call_color(snapshot, paths, node));
         }
     }
     ImGui::EndTable();

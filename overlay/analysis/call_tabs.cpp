@@ -1,6 +1,7 @@
 #include "overlay/analysis/call_tabs.hpp"
 
 #include "overlay/views/plain_table.hpp"
+#include "overlay/views/sample_rows.hpp"
 #include "worker/queries/frame_report.hpp"
 #include "worker/queries/frame_search.hpp"
 #include "worker/wording/format.hpp"
@@ -42,12 +43,27 @@ void put_sources(const Snapshot& snapshot, ZoneScope& chosen) {
 
 }  // namespace
 
-std::string call_name(const Snapshot& snapshot, const CallNode& node) {
-    return node.site == SiteId::none ? "too many more paths to list" : site_name(snapshot.site(node.site));
+CallPaths CallPaths::of_stacks(std::shared_ptr<const CodeIndex> code, const StackWeights& weights, StackView view,
+                               Measure measure) {
+    StackTree made = stack_tree(*code, weights, view);
+    CallTree bottom_up = bottom_up_tree(made.tree);
+    return {std::move(made.tree), std::move(bottom_up), 0, measure, std::move(code), std::move(made.functions)};
 }
 
-ImU32 call_color(const Snapshot& snapshot, const CallNode& node) {
-    return node.site == SiteId::none ? colors::problem : site_color(snapshot.site(node.site));
+std::string CallPaths::format(Time amount) const {
+    return is_of_zones()               ? format_time(amount)
+           : measure == Measure::bytes ? format_bytes(amount)
+                                       : format_count(amount);
+}
+
+std::string call_name(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node) {
+    if (node.site == SiteId::none) return "too many more paths to list";
+    return paths.is_of_zones() ? site_name(snapshot.site(node.site)) : shown(paths.functions.at(node.site)->name);
+}
+
+ImU32 call_color(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node) {
+    if (node.site == SiteId::none) return colors::problem;
+    return paths.is_of_zones() ? site_color(snapshot.site(node.site)) : function_color(*paths.functions.at(node.site));
 }
 
 void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node, std::string_view hint) {
@@ -58,23 +74,26 @@ void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const Ca
         put_text(value);
     };
     const auto with_share = [&](Time time) {
-        return format_time(time) + ", " +
+        return paths.format(time) + ", " +
                format_share(static_cast<double>(time), static_cast<double>(paths.top_down.nodes[0].width()));
     };
-    put_swatch(call_color(snapshot, node));
-    put_text(call_name(snapshot, node));
+    put_swatch(call_color(snapshot, paths, node));
+    put_text(call_name(snapshot, paths, node));
     if (node.count > 0) {
         field("Total", with_share(node.total));
         field("Self", with_share(node.self));
-        field("Count", format_count(node.count));
+        if (paths.is_of_zones() || paths.measure == CallPaths::Measure::bytes) field("Count", format_count(node.count));
         if (paths.frames >= 1)
             field("Per frame", format_time(std::llround(static_cast<double>(node.total) / paths.frames)));
     }
     if (node.partial > 0)
         field("Partial",
               format_time(node.partial) + " more, in calls that cross the\nrange's ends, are still open or were cut");
-    const Site& site = snapshot.site(node.site);
-    if (!site.file.empty()) field("Location", short_location(site));
+    if (const auto function = paths.functions.find(node.site); function != paths.functions.end()) {
+        field("Location", function_location(*function->second));
+    } else if (const Site& site = snapshot.site(node.site); !site.file.empty()) {
+        field("Location", short_location(site));
+    }
     put_text(hint, colors::dim_text);
     ImGui::EndTooltip();
 }

@@ -4,7 +4,7 @@
 #include "overlay/analysis/patient_query.hpp"
 #include "overlay/analysis/widgets.hpp"
 #include "overlay/views/scope_line.hpp"
-#include "worker/queries/call_tree.hpp"
+#include "worker/queries/stack_costs.hpp"
 
 namespace visor {
 
@@ -12,11 +12,22 @@ struct CallPaths {
     CallTree top_down;
     CallTree bottom_up;
     double frames = 0;  // that the scope covers
+
+    // For stacks, whose nodes are functions, and whose times are amounts of this.
+    enum class Measure : std::uint8_t { time, samples, waits, bytes } measure{};
+    std::shared_ptr<const CodeIndex> code;
+    std::map<SiteId, const Function*> functions;
+
+    static CallPaths of_stacks(std::shared_ptr<const CodeIndex> code, const StackWeights& weights, StackView view,
+                               Measure measure);
+    bool is_of_zones() const { return measure == Measure::time; }
+    std::string format(Time amount) const;
+    const char* hint() const { return is_of_zones() ? "G: Find zone." : "Enter: its source and assembly."; }
 };
 
 // The name of a node that is not the root.
-std::string call_name(const Snapshot& snapshot, const CallNode& node);
-ImU32 call_color(const Snapshot& snapshot, const CallNode& node);
+std::string call_name(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node);
+ImU32 call_color(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node);
 void put_call_tooltip(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node, std::string_view hint);
 
 // Both fill the current ImGui window, and return the site that the user points at or has selected. They
@@ -41,7 +52,7 @@ private:
         std::uint64_t path = 0;  // a hash
     };
 
-    void list_rows(const Snapshot& snapshot, const CallTree& tree);
+    void list_rows(const Snapshot& snapshot, const CallPaths& paths, const CallTree& tree);
     void toggle(const CallTree& tree, const Line& row, bool along_widest);
     bool follow_keys(const CallTree& tree);
 

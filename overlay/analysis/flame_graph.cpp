@@ -53,18 +53,18 @@ void add_flames_below(const CallTree& tree, std::vector<Flame>& flames) {
     }
 }
 
-void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const CallNode& node, bool is_faint,
-                std::string_view root_name) {
+void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const CallPaths& paths, const CallNode& node,
+                bool is_faint, std::string_view root_name) {
     const bool is_root = !root_name.empty();
-    const ImU32 own = is_root ? colors::frame : call_color(snapshot, node);
+    const ImU32 own = is_root ? colors::frame : call_color(snapshot, paths, node);
     const ImU32 color = is_faint ? with_alpha(own, 90) : own;
     canvas.fill(rect, ImGui::GetColorU32(color));
     if (node.count == 0 && !is_root) canvas.hatch(rect, colors::rule);
     if (rect.width() < px(26)) return;
     rect = rect.inset(px(4), 0);
     const ImU32 ink = ImGui::GetColorU32(text_color_on(color));
-    canvas.text_left(rect, ink, is_root ? std::string(root_name) : call_name(snapshot, node), px(6));
-    std::string time = format_time(is_root ? node.width() : node.total);
+    canvas.text_left(rect, ink, is_root ? std::string(root_name) : call_name(snapshot, paths, node), px(6));
+    std::string time = paths.format(is_root ? node.width() : node.total);
     if (node.partial > 0 && !is_root)
         time = (node.count > 0 ? time + " + " : "") + format_time(node.partial) + " partial";
     if (canvas.width_of(time) <= rect.width()) canvas.text(rect, ink, time);
@@ -93,7 +93,7 @@ SiteId FlameGraph::show(const Snapshot& snapshot, const CallPaths& paths, std::s
             if (!ImGui::IsRectVisible(rect.min(), rect.max())) continue;
             if (flame.node) {
                 const bool is_faint = flame.depth < zoom_depth || flame.node->count == 0;
-                draw_flame(canvas, rect, snapshot, *flame.node, is_faint, flame.depth == 0 ? root_name : "");
+                draw_flame(canvas, rect, snapshot, paths, *flame.node, is_faint, flame.depth == 0 ? root_name : "");
             } else {
                 canvas.fill(rect, colors::frame);
             }
@@ -103,10 +103,10 @@ SiteId FlameGraph::show(const Snapshot& snapshot, const CallPaths& paths, std::s
         }
 
         if (hovered && !hovered->node) {
-            ImGui::SetTooltip("Zones too narrow to draw. Zoom in, or see the call tree.");
+            ImGui::SetTooltip("Too narrow to draw. Zoom in, or see the call tree.");
         } else if (hovered && hovered->depth > 0) {
             put_call_tooltip(snapshot, paths, *hovered->node,
-                             "Click: zoom to it. Right click or Backspace: zoom out. G: Find zone.");
+                             std::string("Click: zoom to it. Right click or Backspace: zoom out. ") + paths.hint());
             wanted = hovered->node->site;
         }
         if (hovered && hovered->node && ImGui::IsItemClicked()) {

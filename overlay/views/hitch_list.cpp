@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "overlay/views/plain_table.hpp"
+#include "worker/queries/hot_functions.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
@@ -117,6 +118,7 @@ HitchList::Details HitchList::load(const Question& question, const QueryContext&
     for (Hitch& hitch : records_in<Hitch>(snapshot, question.frame)) {
         if (range_of(hitch) == question.frame) details.hitch = std::move(hitch);
     }
+    name_hot_functions(snapshot, details.hitch);
     const Frame frame = frame_of(details.hitch);
     details.cost = frame_costs(snapshot, std::span(&frame, 1)).front();
     return details;

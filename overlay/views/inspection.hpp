@@ -65,6 +65,9 @@ struct Inspection {
     std::optional<RowKey> revealed;  // that the timeline has yet to scroll to
     bool wants_source = false;       // of the selected zone
     NoteEdits notes;
+    std::vector<CodeAddress> symbols;        // that have been opened, the one that is shown last
+    bool can_sample = false;                 // a game runs that takes the request
+    std::optional<std::uint32_t> sample_hz;  // asked for, and not yet passed on
 
     Time middle() const { return view.start + view.length() / 2; }
     TimeRange scoped() const { return scope.range.value_or(snapshot->range); }

@@ -262,7 +262,7 @@ void Inspector::show_toolbar(const Surroundings& around) {
     const bool on_desktop = inspection_.workspace.on_desktop;
     on_desktop ? around.put_heading() : show_game_controls(around);
     if (toolbar_button("Save selection", "Save the selected hitch, frame or range (Ctrl+S)")) save_selection(around);
-    if ((!on_desktop || around.game_runs) && around.can_pause &&
+    if ((!on_desktop || around.game_runs) && around.takes_orders &&
         toolbar_button(paused_ ? "Resume recording" : "Pause recording", "The game runs on either way")) {
         around.requests.pause = paused_ = !paused_;
         pause_settles_at_ = raw(around.now) + one_second;
@@ -302,6 +302,7 @@ void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, c
     if (io.WantTextInput) return;
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_F)) panel_.focus_filter();
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_P)) panel_.open("Parameters");
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_L)) panel_.open(SamplesTab::label);
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S) || ImGui::IsKeyPressed(ImGuiKey_GamepadFaceLeft, false)) {
         save_selection(around);
     }
@@ -362,8 +363,10 @@ void Inspector::show_parts(Rect rect, const Surroundings& around) {
     }
     Canvas(*ImGui::GetWindowDrawList()).fill(splitter.inset(0, px(3)), is_in_use ? colors::accent : colors::rule);
     panel_.set_reaches_game(!inspection_.workspace.on_desktop || around.game_runs);
+    inspection_.can_sample = (!inspection_.workspace.on_desktop || around.game_runs) && around.takes_orders;
     panel_.show(panel, inspection_, selected, around.keys);
     inspection_.snapshot = newest;
+    if (inspection_.sample_hz) around.requests.sample_hz = std::exchange(inspection_.sample_hz, std::nullopt);
     hold_if_navigated();
     std::ranges::move(panel_.take_changes(), std::back_inserter(around.requests.parameters));
 

@@ -28,7 +28,7 @@ public:
         // On the desktop:
         std::function<void()> put_heading;  // the start of the toolbar
         bool game_runs = false;
-        bool can_pause = true;
+        bool takes_orders = true;  // to pause or to sample
     };
 
     // Opens at a crash or the worst fresh hitch, or else at `frame`, or else at a recent late frame or the latest.

@@ -3,6 +3,7 @@
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/hitches.hpp"
+#include "worker/queries/hot_functions.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
@@ -28,7 +29,9 @@ std::optional<Hitch> hitch_to_show(const Snapshot& snapshot) {
     const Time now = snapshot.range.end;
     const std::vector<Hitch> recent = records_in<Hitch>(snapshot, {now - fresh_hitch_age, now});
     const std::optional<std::size_t> worst = worst_fresh_hitch(recent, now);
-    return worst ? recent[*worst] : latest_hitch(snapshot);
+    std::optional<Hitch> hitch = worst ? recent[*worst] : latest_hitch(snapshot);
+    if (hitch && worst) name_hot_functions(snapshot, *hitch);
+    return hitch;
 }
 
 LiveNumbers load_numbers(const std::size_t& zones, const QueryContext& context) {

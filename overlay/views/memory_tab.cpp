@@ -43,7 +43,8 @@ std::string describe_cut(std::size_t listed, std::uint64_t all) {
 
 }  // namespace
 
-MemoryTab::MemoryTab(QueryThread& thread) : pools_(thread, load_pools), query_(thread, load, Overtaken::cancelled) {}
+MemoryTab::MemoryTab(QueryThread& thread)
+    : pools_(thread, load_pools), query_(thread, load, Overtaken::cancelled), stacks_(thread) {}
 
 TableRows MemoryTab::load_pools(const SnapshotPtr& snapshot, const QueryContext& /*context*/) {
     std::vector<Pool> pools = list_of<Pool>(*snapshot);
@@ -142,11 +143,14 @@ MemoryTab::Answer MemoryTab::load(const Question& question, const QueryContext& 
     return answer;
 }
 
-void MemoryTab::show_choices() {
+void MemoryTab::show_choices(const Snapshot& snapshot) {
     for (const auto& [listing, title] : {std::pair(Listing::by_zone, "By zone"),
                                          {Listing::by_frame, "By frame"},
                                          {Listing::live_by_zone, "Live by zone"},
-                                         {Listing::live, "Live list"}}) {
+                                         {Listing::live, "Live list"},
+                                         {Listing::by_stack, "By stack"},
+                                         {Listing::never_freed, "Never freed"}}) {
+        if (listing >= Listing::by_stack && snapshot.code.empty()) break;
         if (listing != Listing::by_zone) same_line_if_room(px(110), px(10));
         if (ImGui::RadioButton(title, listing_ == listing)) listing_ = listing;
     }
@@ -184,6 +188,8 @@ void MemoryTab::show(Inspection& inspection) {
             }
         };
         put_side_by_side(0.34F, show_pools, [&] {
+            if (listing_ >= Listing::by_stack) return stacks_.show(inspection, pool_, listing_ == Listing::never_freed);
+            stacks_.cancel();
             put_answer(query_, Question{inspection.snapshot, inspection.scoped(), listing_, pool_},
                        [&](const Answer& answer) { show_listing(inspection, answer); });
         });

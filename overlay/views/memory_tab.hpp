@@ -1,7 +1,7 @@
 // The pools, what was allocated within the scope, and what was live at its end.
 #pragma once
 
-#include "overlay/views/table.hpp"
+#include "overlay/analysis/memory_stacks.hpp"
 
 namespace visor {
 
@@ -10,12 +10,12 @@ public:
     explicit MemoryTab(QueryThread& thread);
 
     // For the line above the tables.
-    void show_choices();
+    void show_choices(const Snapshot& snapshot);
     // Fills the rest of the current ImGui window.
     void show(Inspection& inspection);
 
 private:
-    enum class Listing : std::uint8_t { by_zone, by_frame, live_by_zone, live };
+    enum class Listing : std::uint8_t { by_zone, by_frame, live_by_zone, live, by_stack, never_freed };
 
     struct Question {
         SnapshotPtr snapshot;
@@ -42,6 +42,7 @@ private:
 
     Query<SnapshotPtr, TableRows> pools_;
     Query<Question, Answer> query_;
+    MemoryStacks stacks_;
     Listing listing_ = Listing::by_zone;
     std::optional<SiteId> pool_;
 };

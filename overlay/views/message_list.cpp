@@ -14,10 +14,14 @@ std::string_view severity_name(VisorSeverity severity) {
     return names[std::min<std::size_t>(severity, std::size(names) - 1)];
 }
 
-void put_row(Inspection& inspection, int index, const Message& message) {
+void put_row(Inspection& inspection, StackText& stack, int index, const Message& message) {
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
     if (put_row_button(index, false)) inspection.centre_on(message.time);
+    if (message.stack != StackId::none && ImGui::IsItemHovered() && ImGui::BeginTooltip()) {
+        stack.put(inspection.snapshot, message.stack);
+        ImGui::EndTooltip();
+    }
     put_text_right(format_moment(message.time, millisecond), colors::dim_text);
     ImGui::TableNextColumn();
     put_text(track_name(inspection.snapshot->track(message.track)), colors::dim_text);
@@ -59,7 +63,7 @@ std::string describe_least(VisorSeverity least) {
     return std::string(severity_name(least)) + (least < VISOR_SEVERITY_FATAL ? " and up" : "");
 }
 
-void put_list(Inspection& inspection, const std::vector<Message>& messages) {
+void put_list(Inspection& inspection, StackText& stack, const std::vector<Message>& messages) {
     if (!ImGui::BeginTable("messages", 4,
                            ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
         return;
@@ -72,7 +76,7 @@ void put_list(Inspection& inspection, const std::vector<Message>& messages) {
     clipper.Begin(static_cast<int>(messages.size()));
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            put_row(inspection, index, messages[index]);
+            put_row(inspection, stack, index, messages[index]);
         }
     }
     ImGui::EndTable();
@@ -80,7 +84,7 @@ void put_list(Inspection& inspection, const std::vector<Message>& messages) {
 
 }  // namespace
 
-MessageList::MessageList(QueryThread& thread) : query_(thread, load, Overtaken::cancelled) {}
+MessageList::MessageList(QueryThread& thread) : query_(thread, load, Overtaken::cancelled), stack_(thread) {}
 
 MessagePage MessageList::load(const Question& question, const QueryContext& context) {
     return search_messages(*question.snapshot, question.range, question.filter, question.before, page_size,
@@ -141,7 +145,7 @@ void MessageList::show(Inspection& inspection) {
     put_answer(query_, question, [&](const MessagePage& page) {
         if (page.messages.empty()) return put_wrapped_text(why_empty(inspection), colors::dim_text);
         if (page.older + page.newer > 0) show_paging(page, query_.answer_to(question) != nullptr);
-        put_list(inspection, page.messages);
+        put_list(inspection, stack_, page.messages);
     });
 }
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "overlay/views/table.hpp"
+#include "overlay/views/stack_text.hpp"
 
 namespace visor {
 
@@ -32,6 +32,7 @@ private:
     std::string_view why_empty(const Inspection& inspection) const;
 
     Query<Question, MessagePage> query_;
+    StackText stack_;
     std::array<char, 128> text_{};
     MessageFilter filter_;
     // The search that the pages are of, and where each but the newest ends.

@@ -139,6 +139,17 @@ void RunTabs::show_incident(Inspection& inspection) {
     ImGui::SameLine();
     put_wrapped_text("At " + format_moment(incident.end, millisecond) + ": " + incident_line(snapshot, incident),
                      colors::problem);
+    if (incident.stack == StackId::none) return show_states(inspection, incident);
+    put_side_by_side(
+        0.62F, [&] { show_states(inspection, incident); },
+        [&] {
+            if (ImGui::BeginChild("stack")) stack_.put(inspection.snapshot, incident.stack);
+            ImGui::EndChild();
+        });
+}
+
+void RunTabs::show_states(Inspection& inspection, const Incident& incident) {
+    const Snapshot& snapshot = *inspection.snapshot;
     const RangeQuestion question{inspection.snapshot, {incident.end, incident.end}};
     if (!snapshot.knows(question.range))
         return put_wrapped_text("What the threads were in is evicted.", colors::dim_text);

@@ -3,6 +3,7 @@
 
 #include "overlay/views/hitch_list.hpp"
 #include "overlay/views/scope_line.hpp"
+#include "overlay/views/stack_text.hpp"
 #include "overlay/views/tab_strip.hpp"
 #include "overlay/views/time_axis.hpp"
 #include "worker/queries/budgets.hpp"
@@ -13,7 +14,10 @@ namespace visor {
 class RunTabs {
 public:
     explicit RunTabs(QueryThread& thread)
-        : hitches_(thread), budgets_(thread, load_budgets, Overtaken::cancelled), states_(thread, load_states) {}
+        : hitches_(thread),
+          budgets_(thread, load_budgets, Overtaken::cancelled),
+          states_(thread, load_states),
+          stack_(thread) {}
 
     // Call before any of the others. They are those of the inspection's snapshot, or of one just before.
     void set_landmarks(std::shared_ptr<const Landmarks> landmarks) { landmarks_ = std::move(landmarks); }
@@ -33,6 +37,7 @@ private:
     };
 
     static Budgets load_budgets(const RangeQuestion& question, const QueryContext& context);
+    void show_states(Inspection& inspection, const Incident& incident);
     static std::vector<ThreadState> load_states(const RangeQuestion& question, const QueryContext& context);
 
     void show_incident(Inspection& inspection);
@@ -42,6 +47,7 @@ private:
     HitchList hitches_;
     Query<RangeQuestion, Budgets> budgets_;
     Query<RangeQuestion, std::vector<ThreadState>> states_;
+    StackText stack_;
     std::size_t incident_ = SIZE_MAX;  // past the end means the latest
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "client/path.hpp"
+#include "overlay/analysis/symbol_tab.hpp"
 #include "overlay/views/plain_table.hpp"
 #include "worker/queries/frame_work.hpp"
 #include "worker/wording/format.hpp"
@@ -13,22 +14,6 @@ namespace {
 // In the order of Token.
 constexpr ImU32 token_colors[] = {colors::text,  rgb(0x8CC4FF), rgb(0xE3B45A),
                                   rgb(0xA4D9C8), rgb(0x8A94A3), rgb(0xB9A0E8)};
-
-// Returns where it ends, which may be beyond `rect`.
-float draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Run>& runs) {
-    rect.right = rect.left + px(16) * SourceText::max_line_bytes;
-    bool is_first = true;
-    for (SourceText::Run run : runs) {
-        // The font's space is too narrow to show an indent.
-        if (std::exchange(is_first, false)) {
-            const std::size_t indent = std::min(run.text.find_first_not_of(' '), run.text.size());
-            rect.left += static_cast<float>(indent) * px(7);
-            run.text.remove_prefix(indent);
-        }
-        canvas.text_left(rect, token_colors[raw(run.token)], run.text);
-    }
-    return rect.left;
-}
 
 void put_line_tip(const Snapshot& snapshot, const SourceLine& line) {
     constexpr std::size_t listed = 12;
@@ -51,8 +36,29 @@ void put_line_tip(const Snapshot& snapshot, const SourceLine& line) {
 
 }  // namespace
 
+float draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Run>& runs) {
+    rect.right = rect.left + px(16) * SourceText::max_line_bytes;
+    bool is_first = true;
+    for (SourceText::Run run : runs) {
+        // The font's space is too narrow to show an indent.
+        if (std::exchange(is_first, false)) {
+            const std::size_t indent = std::min(run.text.find_first_not_of(' '), run.text.size());
+            rect.left += static_cast<float>(indent) * px(7);
+            run.text.remove_prefix(indent);
+        }
+        canvas.text_left(rect, token_colors[raw(run.token)], run.text);
+    }
+    return rect.left;
+}
+
 SourceView::SourceView(QueryThread& thread)
-    : file_(thread, load_file, Overtaken::cancelled), lines_(thread, load_lines) {}
+    : file_(thread, load_file, Overtaken::cancelled), lines_(thread, load_lines), symbol_(thread, load_symbol) {}
+
+CodeAddress SourceView::load_symbol(const SymbolQuestion& question, const QueryContext& /*context*/) {
+    const std::shared_ptr<const CodeIndex> code = CodeIndex::of(*question.first);
+    const Function* const function = code->only_symbol_named(question.first->site(question.second).function);
+    return function != nullptr ? function->symbol : CodeAddress::none;
+}
 
 SourceFile SourceView::load_file(const FileQuestion& question, const QueryContext& context) {
     return read_source(question.recorded, question.folders, context.stop);
@@ -105,7 +111,19 @@ void SourceView::show_folders(Layout& layout) {
     }
 }
 
+void SourceView::show_symbol_button(Inspection& inspection) {
+    if (inspection.snapshot->code.empty()) return;
+    const SymbolQuestion question{inspection.snapshot, site_};
+    symbol_.receive();
+    symbol_.ask(question);
+    const CodeAddress* const symbol = symbol_.answer_to(question);
+    if (symbol == nullptr || *symbol == CodeAddress::none) return;
+    if (ImGui::Button("Samples and assembly")) SymbolTab::open(inspection, *symbol);
+    ImGui::SameLine();
+}
+
 void SourceView::show_heading(const SourceFile& file, Inspection& inspection) {
+    show_symbol_button(inspection);
     if (ImGui::Button("Folders")) ImGui::OpenPopup("folders");
     ImGui::SetItemTooltip("Where to look for source files");
     if (begin_popup("folders")) {

@@ -3,12 +3,16 @@
 
 #include <array>
 
+#include "overlay/views/canvas.hpp"
 #include "overlay/views/zone_details.hpp"
 #include "worker/queries/source_file.hpp"
 
 namespace visor {
 
 constexpr std::string_view source_tab = "Source";
+
+// Returns where it ends, which may be beyond `rect`.
+float draw_code(const Canvas& canvas, Rect rect, const std::vector<SourceText::Run>& runs);
 
 class SourceView {
 public:
@@ -41,15 +45,20 @@ private:
         Lines lines;
     };
 
+    using SymbolQuestion = std::pair<SnapshotPtr, SiteId>;
+
+    static CodeAddress load_symbol(const SymbolQuestion& question, const QueryContext& context);
     static SourceFile load_file(const FileQuestion& question, const QueryContext& context);
     static LinesAnswer load_lines(const LinesQuestion& question, const QueryContext& context);
 
     void show_folders(Layout& layout);
+    void show_symbol_button(Inspection& inspection);
     void show_heading(const SourceFile& file, Inspection& inspection);
     void show_text(const SourceText& text, Inspection& inspection);
 
     Query<FileQuestion, SourceFile> file_;
     Query<LinesQuestion, LinesAnswer> lines_;
+    Query<SymbolQuestion, CodeAddress> symbol_;
     SiteId site_ = SiteId::none;
     std::optional<ZonePlace> last_zone_;
     SiteId last_highlighted_ = SiteId::none;

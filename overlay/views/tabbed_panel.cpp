@@ -86,6 +86,9 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     };
     add("CPU zones", [&] { show_statistics(cpu_, inspection); });
     add("GPU zones", [&] { show_statistics(gpu_, inspection); });
+    // It is among the first once it has something to show.
+    const bool is_sampled = inspection.snapshot->lists.contains(BlockType::sampling);
+    if (is_sampled) analysis_.add_sample_tabs(tabs, inspection, scope_);
     analysis_.add_tabs(tabs, inspection, scope_, selected);
     run_.add_tabs(tabs, inspection, scope_);
     add("Locks", [&] {
@@ -93,7 +96,7 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
         locks_.show(inspection);
     }).starts_group = true;
     add("Memory", [&] {
-        memory_.show_choices();
+        memory_.show_choices(*inspection.snapshot);
         show_scope_after_controls(inspection);
         memory_.show(inspection);
     });
@@ -109,6 +112,7 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     add(source_tab, [&] { source_.show(inspection); }).starts_group = true;
     add("Annotations", [&] { show_note_list(inspection); }).count = inspection.workspace.notes.size();
     add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
+    if (!is_sampled) analysis_.add_sample_tabs(tabs, inspection, scope_);
     add("Info", [&] { info_.show(inspection.snapshot); });
     add("Help", [&] { show_help(keys); }).least_width = 1840;
     return tabs;

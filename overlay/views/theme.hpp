@@ -39,6 +39,8 @@ constexpr ImU32 plot = rgb(0x5FD0B0);
 constexpr ImU32 lock_wait = rgb(0xF5933D);
 constexpr ImU32 contended_hold = rgb(0x7FA8F0);
 constexpr ImU32 quiet_hold = rgb(0x5A667C);
+constexpr ImU32 running = rgb(0x3F8F6B);
+constexpr ImU32 stack_cost = rgb(0xFF7AD9);
 constexpr ImU32 warning = rgb(0xF2C94C);
 constexpr ImU32 problem = rgb(0xD98CFF);  // errors, and whatever was lost
 }  // namespace colors

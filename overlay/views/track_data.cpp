@@ -5,6 +5,7 @@
 
 #include "overlay/views/activity_rows.hpp"
 #include "overlay/views/gpu_track.hpp"
+#include "overlay/views/sample_rows.hpp"
 #include "overlay/views/theme.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/landmarks.hpp"
@@ -25,7 +26,8 @@ public:
           range_(range),
           resolution_(resolution),
           context_(context),
-          activities_(snapshot, range, resolution, effort, context.stop, data_) {}
+          activities_(snapshot, range, resolution, effort, context.stop, data_),
+          samples_(snapshot, effort, context.stop, data_) {}
 
     TrackData load() {
         data_.history = snapshot_.range;
@@ -153,10 +155,12 @@ private:
                            track_lanes(snapshot_, context_.lanes, track.id, range_, resolution_, context_.stop));
         const bool may_go_on =
             !track.ended && !track.is_fiber && !snapshot_.blocks({BlockType::zones, raw(track.id)}).empty();
+        if (row.lanes.empty() && samples_.has_any_on(track.id)) row.lanes.emplace_back();
         if (row.lanes.empty() && row.gaps.empty() && !may_go_on && !activities_.has_any_on(track.id)) return;
         row.name = track_name(track);
         row.is_leading = is_leading;
         activities_.add_track(track, std::move(row));
+        samples_.add_beneath(track.id);
     }
 
     void add_gpu(GpuContextId id, const GpuContext& context, bool even_if_idle) {
@@ -199,8 +203,9 @@ private:
         for (const auto& [id, context] : snapshot_.gpu_contexts) {
             add({RowKind::gpu, raw(id)}, "gpu " + gpu_context_name(snapshot_, id));
         }
-        constexpr const char* kinds[] = {"frames ", "", "", "plot ", "", "sections ", "", "/fibers", "/jobs", "/locks"};
-        static_assert(std::size(kinds) == raw(RowKind::locks) + 1);
+        constexpr const char* kinds[] = {"frames ", "",      "",       "plot ",   "",         "sections ", "",
+                                         "/fibers", "/jobs", "/locks", "/stacks", "/samples", "/cores"};
+        static_assert(std::size(kinds) == raw(RowKind::schedule) + 1);
         for (Row& row : data_.rows) {
             const RowKey track = track_of(row.key);
             if (!names.contains(track)) add(track, kinds[raw(track.kind)] + row.name);
@@ -214,6 +219,7 @@ private:
     const QueryContext& context_;
     TrackData data_;
     ActivityRows activities_;
+    SampleRows samples_;
     std::unordered_map<SiteId, Look> looks_;
     std::map<RowKey, std::vector<Gap>> gaps_;
 };

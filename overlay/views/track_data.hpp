@@ -8,6 +8,7 @@
 
 #include "overlay/views/query_thread.hpp"
 #include "worker/model/activity.hpp"
+#include "worker/queries/code_index.hpp"
 #include "worker/queries/frame_search.hpp"
 #include "worker/queries/gpu_schedule.hpp"
 #include "worker/queries/messages.hpp"
@@ -46,8 +47,16 @@ enum class RowKind : std::uint8_t {
     spans,
     fibers,
     jobs,
-    locks
+    locks,
+    stack_costs,
+    samples,
+    schedule
 };
+
+// Whether its bars are no more than their labels, and so have no details.
+constexpr bool has_plain_bars(RowKind kind) {
+    return kind >= RowKind::stack_costs;
+}
 
 // Whether it belongs to the thread or fiber above it.
 constexpr bool is_beneath_a_track(RowKind kind) {
@@ -94,7 +103,8 @@ struct TrackData {
     std::vector<TimeRange> evicted;
     std::vector<Flow> arrows;
     GpuSchedule gpu_schedule;
-    bool is_partial = false;  // Effort::quick left something out
+    std::shared_ptr<const CodeIndex> code;  // held so that the next query need not decode it again
+    bool is_partial = false;                // Effort::quick left something out
 };
 
 // Activities have no summaries, so a long range can take a second to decode. `quick` leaves out such kinds.

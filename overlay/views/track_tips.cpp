@@ -82,14 +82,15 @@ void show_track_tip(const TrackHit& hit, const TrackData& data, const SnapshotPt
     ImGui::PushTextWrapPos(width);
     if (hit.bar) {
         const bool is_frame = hit.row->key.kind == RowKind::frames;
-        const bool is_zone = !is_frame && hit.bar->count == 1;
+        const bool is_plain = has_plain_bars(hit.row->key.kind);
+        const bool is_zone = !is_frame && !is_plain && hit.bar->count == 1;
         if (const ZoneDetails* details = is_zone ? lookup.find(snapshot, place_of(hit)) : nullptr) {
             put_zone_details(*details, width);
             if (hit.row->key.kind == RowKind::sections) put_text("Click to limit the tables to it", colors::dim_text);
         } else if (hit.activity() && !is_zone) {
             put_activity_crowd(*snapshot, hit);
         } else {
-            put_crowd(*hit.bar, data.labels[hit.bar->label], is_frame ? "frame" : "zone");
+            put_crowd(*hit.bar, data.labels[hit.bar->label], is_frame ? "frame" : is_plain ? "part" : "zone");
         }
     } else if (hit.gap) {
         put_gap(*hit.gap, hit.row->key.kind);

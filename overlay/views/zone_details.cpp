@@ -6,6 +6,7 @@
 #include "overlay/views/canvas.hpp"
 #include "overlay/views/gpu_track.hpp"
 #include "worker/queries/gpu_schedule.hpp"
+#include "worker/queries/schedule.hpp"
 #include "worker/queries/zones.hpp"
 #include "worker/wording/format.hpp"
 
@@ -36,11 +37,17 @@ ZoneDetails describe(const Snapshot& snapshot, TrackId track, const Zone& zone) 
     } else {
         fields.push_back({"Time", "unknown: its beginning or end was lost"});
     }
+    if (const ScheduledTime time = scheduled_time(snapshot, track, details.range); time.known() > 0) {
+        fields.push_back({"Running", fmt::format("{}; waiting {}, pre-empted {}", format_time(time.running),
+                                                 format_time(time.waiting), format_time(time.preempted))});
+    }
     if (!annotation.text.empty()) fields.push_back({"Text", shown(annotation.text, longest_field)});
     if (annotation.value) fields.push_back({"Value", fmt::to_string(*annotation.value)});
     if (!annotation.name.empty()) fields.push_back({"Counted as", site_name(site)});
     fields.push_back({"Start", format_moment(zone.start) + " on " + track_name(snapshot.track(track))});
     add_location(details, site);
+    if (const std::vector<std::string> stack = describe_stack(snapshot, annotation.stack); !stack.empty())
+        fields.push_back({"Stack", fmt::to_string(fmt::join(stack, "\n"))});
     return details;
 }
 

@@ -171,6 +171,7 @@ bool draw_overlay(int width, int height, const DrawingClaim::Render& render) {
     if (requests.save_range && !save_range(std::move(requests.save_range->snapshot), requests.save_range->range)) {
         if (const LockedControls controls; controls) controls->announce("Not saved: too many saves are waiting.");
     }
+    if (requests.sample_hz) visor_sample(*requests.sample_hz);
     if (requests.pause) *requests.pause ? visor_pause() : visor_resume();
     return recorded;
 }

@@ -9,7 +9,7 @@ Document::Document(std::shared_ptr<CaptureFile> opened, JoinedGame joined, const
                    PictureTexture& texture, const std::function<void()>& wake)
     : file(std::move(opened)),
       remote(std::move(joined)),
-      workspace{.on_desktop = true, .layout = layout},
+      workspace{.on_desktop = true, .disassemble = disassemble, .layout = layout},
       shown_file_(file),
       source_(file ? std::static_pointer_cast<SnapshotSource>(file) : remote.game),
       timeline_queries_(source_, wake),
@@ -53,6 +53,7 @@ std::optional<SaveRequest> Document::show(const Rect& screen, NoticeBanner& noti
         for (const ParameterChange& change : requests.parameters) {
             remote.game->set_parameter(change.name, change.value);
         }
+        if (requests.sample_hz) remote.game->set_sampling(*requests.sample_hz);
         if (requests.pause) remote.game->set_paused(*requests.pause);
     }
     return requests.save_range;

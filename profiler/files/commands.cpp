@@ -10,6 +10,7 @@
 #include "client/path.hpp"
 #include "client/text.hpp"
 #include "profiler/files/capture.hpp"
+#include "profiler/files/symbolize.hpp"
 #include "profiler/files/terminal.hpp"
 #include "profiler/reports/scope.hpp"
 #include "worker/file/capture_file.hpp"
@@ -29,6 +30,7 @@ struct FileFlags {
     std::optional<double> to;
     std::optional<std::string> section;
     std::optional<std::string> category;
+    std::vector<std::string> search;
 };
 
 Time time_of(double seconds) {
@@ -128,11 +130,30 @@ void add_capture_command(CLI::App& app) {
     });
 }
 
+void add_symbolize_command(CLI::App& app) {
+    const auto flags = std::make_shared<FileFlags>();
+    CLI::App* command = app.add_subcommand("symbolize", "Give names to the stacks of a game that was stripped");
+    command->add_option("FILE", flags->input, "A .visor file")->type_name("")->required();
+    command->add_option("--search", flags->search, "A folder with the game's binaries or debug files; may be repeated")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    command->add_option("-o,--output", flags->output, "The file to write, instead of replacing FILE")
+        ->type_name("FILE");
+    command->callback([flags] {
+        std::vector<std::filesystem::path> search(flags->search.size());
+        std::ranges::transform(flags->search, search.begin(),
+                               [](const std::string& place) { return path_from(place); });
+        symbolize_capture(path_from(flags->input), search,
+                          path_from(flags->output.empty() ? flags->input : flags->output));
+    });
+}
+
 }  // namespace
 
 void add_file_commands(CLI::App& app) {
     add_capture_command(app);
     add_trim_command(app);
+    add_symbolize_command(app);
 }
 
 }  // namespace visor

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "profiler/reports/text.hpp"
+#include "worker/queries/code_index.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/hitches.hpp"
@@ -15,6 +16,9 @@ namespace {
 
 std::string incident_text(const Snapshot& capture, const IncidentReport& report) {
     std::string text = fmt::format("\n{}\n", incident_heading(capture, report.incident));
+    for (const std::string& frame : describe_stack(capture, report.incident.stack)) {
+        text += "    at " + frame + '\n';
+    }
     for (const ThreadState& state : report.threads) {
         text += fmt::format("\n    {}: {}", track_name(capture.track(state.track)), zone_path(capture, state));
         if (!state.zones.empty()) {

@@ -91,7 +91,45 @@ Json json_of(const Snapshot& capture, const std::optional<IncidentReport>& repor
             {"time_ns", incident.end},
             {"signal", crashed ? Json(incident.signal_name) : Json()},
             {"thread", name_of(capture, incident.track)},
+            {"stack", describe_stack(capture, incident.stack)},
             {"threads", list(report->threads, [&](const ThreadState& state) { return json_of(capture, state); })}};
+}
+
+Json costs_of(std::uint64_t self, std::uint64_t total) {
+    return {{"self_samples", self}, {"total_samples", total}};
+}
+
+Json symbols_of(const CodeIndex& index, const StackWeights& weights) {
+    const auto describe = [](const FunctionCost& cost) {
+        const Function& function = *cost.function;
+        return joined(joined({{"name", function.name}}, costs_of(cost.self, cost.total)),
+                      {{"file", function.file}, {"line", function.line}});
+    };
+    std::map<CodeAddress, std::vector<FunctionCost>> inlined;
+    for (const FunctionCost& cost : function_costs(index, weights, {.lists_inlined = true})) {
+        if (cost.function->is_inlined) inlined[cost.function->symbol].push_back(cost);
+    }
+    std::map<CodeAddress, SymbolCosts> details = symbol_costs(index, weights);
+    return list(function_costs(index, weights, {}), [&](const FunctionCost& cost) {
+        const CodeAddress symbol = cost.function->symbol;
+        Json lines = Json::array();
+        for (const auto& [file, by_line] : details[symbol].lines) {
+            for (const auto& [line, each] : by_line) {
+                lines.push_back(joined({{"file", file}, {"line", line}}, costs_of(each.self, each.total)));
+            }
+        }
+        return joined(
+            describe(cost),
+            {{"module", cost.function->image}, {"inlined", list(inlined[symbol], describe)}, {"lines", lines}});
+    });
+}
+
+Json never_freed_in(const Stats& stats) {
+    return list(stats.never_freed, [&](const auto& entry) {
+        return Json{{"bytes", entry.second.amount},
+                    {"count", entry.second.count},
+                    {"stack", describe_stack(*stats.code, entry.first.second)}};
+    });
 }
 
 Json json_of(const Snapshot& capture, const Cause& cause) {
@@ -103,7 +141,8 @@ Json json_of(const Snapshot& capture, const Cause& cause) {
             {"time_ns", cause.time},
             {"typical_ns", cause.typical},
             {"allocations", cause.allocations},
-            {"typical_allocations", cause.typical_allocations}};
+            {"typical_allocations", cause.typical_allocations},
+            {"functions", cause.functions}};
 }
 
 Json json_of(const Snapshot& capture, const Hitch& hitch) {
@@ -121,6 +160,12 @@ Json json_of(const Snapshot& capture, const Hitch& hitch) {
 Json json_of(const Snapshot& capture, const std::pair<const TrackId, TrackStats>& entry) {
     const auto& [track, counts] = entry;
     Json json{{"name", capture.track(track).name}, {"zone_count", counts.zones}};
+    if (const ScheduledTime& time = counts.scheduled; counts.samples > 0 || time.known() > 0) {
+        json.update({{"sample_count", counts.samples},
+                     {"running_ns", time.running},
+                     {"waiting_ns", time.waiting},
+                     {"preempted_ns", time.preempted}});
+    }
     if (capture.track(track).is_fiber) {
         json["fiber"] = {{"runs", counts.runs},
                          {"total_ns", counts.ran},
@@ -272,7 +317,9 @@ std::string to_json(const Stats& stats) {
                  {"flows", each_of(capture, stats.flows)},
                  {"locks", each_of(capture, stats.locks)},
                  {"pools", each_of(capture, stats.pools)},
-                 {"symbols", Json::array()},
+                 {"symbols", symbols_of(*stats.code, stats.samples)},
+                 {"wait_symbols", symbols_of(*stats.code, stats.wait_stacks)},
+                 {"never_freed", never_freed_in(stats)},
                  {"bookmarks", each_of(capture, stats.bookmarks)},
                  {"tags", values_by_name<Tag>(capture)},
                  {"parameters", each_of(capture, list_of<Parameter>(capture))},

@@ -248,12 +248,36 @@ std::string Stats::context_name(GpuContextId id) const {
     return found != capture.gpu_contexts.end() ? found->second.info.name : "";
 }
 
+namespace {
+
+void add_stacks(Stats& stats, const ReportScope& scope) {
+    const Snapshot& capture = stats.capture;
+    stats.code = CodeIndex::of(capture);
+    for (const TimeRange range : scope.ranges()) {
+        add_samples(stats.samples, capture, {range});
+        add_samples(stats.wait_stacks, capture, {range, {}, true});
+        for (const std::uint32_t stream : capture.streams(BlockType::samples)) {
+            visit_records<Sample>(capture, {BlockType::samples, stream}, range,
+                                  [&](const Sample&) { ++stats.tracks[TrackId{stream}].samples; });
+        }
+        for (const std::uint32_t stream : capture.streams(BlockType::thread_spans)) {
+            ScheduledTime& sum = stats.tracks[TrackId{stream}].scheduled;
+            const ScheduledTime more = scheduled_time(capture, TrackId{stream}, range);
+            sum = {sum.running + more.running, sum.waiting + more.waiting, sum.preempted + more.preempted};
+        }
+    }
+    if (!capture.code.empty()) stats.never_freed = live_by_stack(capture, capture.range.end, std::nullopt);
+}
+
+}  // namespace
+
 Stats make_stats(const Snapshot& capture, const std::optional<SectionName>& section) {
     const ReportScope scope = section ? scope_of_sections(capture, *section) : ReportScope({capture.range});
     Stats stats{capture, section, scope.length()};
     add_frames(stats, scope);
     add_tracks(stats, scope);
     add_counts(stats, scope);
+    add_stacks(stats, scope);
     stats.gpu_zones = summed(scope.ranges(), [&](TimeRange range) { return gpu_zone_statistics(capture, range); });
     stats.spans = summed(scope.ranges(), [&](TimeRange range) { return span_statistics(capture, range); });
     stats.flows = summed(scope.ranges(), [&](TimeRange range) { return flow_statistics(capture, range); });

@@ -11,6 +11,8 @@
 #include "worker/queries/locks.hpp"
 #include "worker/queries/memory.hpp"
 #include "worker/queries/records.hpp"
+#include "worker/queries/schedule.hpp"
+#include "worker/queries/stack_costs.hpp"
 #include "worker/queries/statistics.hpp"
 
 namespace visor {
@@ -21,6 +23,8 @@ struct TrackStats {
     std::uint64_t runs = 0;
     Time ran = 0;
     std::set<TrackId> ran_on;
+    std::uint64_t samples = 0;
+    ScheduledTime scheduled;
 };
 
 struct PoolStats {
@@ -67,6 +71,11 @@ struct Stats {
     std::vector<FlowStatistics> flows;
     std::vector<LockStatistics> locks;
     std::vector<PoolStats> pools;
+
+    std::shared_ptr<const CodeIndex> code;
+    StackWeights samples;
+    StackWeights wait_stacks;
+    StackWeights never_freed;  // at the end of the capture
 
     std::vector<CpuLoadStats> cpu_load;
     std::vector<Bookmark> bookmarks;

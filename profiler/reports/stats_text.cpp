@@ -201,13 +201,53 @@ std::string summary_lines(const Stats& stats) {
     return text;
 }
 
+std::string function_place(const Function& function) {
+    return function.file.empty() ? shown(function.image)
+                                 : short_location({.file = function.file, .line = function.line});
+}
+
+std::string functions_table(const Stats& stats, const StackWeights& weights, bool waits) {
+    constexpr std::size_t most_rows = 30;
+    TextTable table("<>>>><", {waits ? "Waits in" : "Function", "Self", "Share", "Total", "Share", "Location"});
+    const auto whole = static_cast<double>(total_of(weights));
+    const auto share = [&](std::uint64_t part) {
+        return fmt::format("{:.1f}%", 100 * static_cast<double>(part) / whole);
+    };
+    // Every wait is in the kernel's scheduler.
+    std::vector<FunctionCost> costs = function_costs(*stats.code, weights, {.hides_external = waits});
+    costs.resize(std::min(costs.size(), waits ? most_rows / 3 : most_rows));
+    for (const FunctionCost& cost : costs) {
+        table.add({shown(cost.function->name, 60), format_count(cost.self), share(cost.self), format_count(cost.total),
+                   share(cost.total), function_place(*cost.function)});
+    }
+    return table.text();
+}
+
+std::string stacks_tables(const Stats& stats) {
+    TextTable threads("<>>>>", {"Sampled thread", "Samples", "Running", "Waiting", "Pre-empted"});
+    for (const auto& [id, track] : stats.tracks) {
+        TextTable::Row row{track_name(stats.capture.track(id)), format_count(track.samples)};
+        const ScheduledTime& time = track.scheduled;
+        if (time.known() > 0)
+            row.insert(row.end(), {format_time(time.running), format_time(time.waiting), format_time(time.preempted)});
+        if (track.samples > 0 || time.known() > 0) threads.add(row);
+    }
+    TextTable leaks("<><", {"Never freed, from", "Size", "Location"});
+    for (const FunctionCost& cost : function_costs(*stats.code, stats.never_freed, {.hides_external = true})) {
+        if (cost.self > 0)
+            leaks.add({shown(cost.function->name, 60), format_bytes(cost.self), function_place(*cost.function)});
+    }
+    return threads.text() + functions_table(stats, stats.samples, false) +
+           functions_table(stats, stats.wait_stacks, true) + leaks.text();
+}
+
 }  // namespace
 
 std::string to_text(const Stats& stats) {
     return heading(stats.capture, stats.dropped_events) + summary_lines(stats) + frames_table(stats) +
            sections_table(stats) + budgets_table(stats) + tracks_tables(stats) + zones_table(stats, false) +
            zones_table(stats, true) + jobs_tables(stats) + locks_tables(stats) + memory_tables(stats) +
-           declarations_tables(stats) + host_tables(stats);
+           stacks_tables(stats) + declarations_tables(stats) + host_tables(stats);
 }
 
 }  // namespace visor

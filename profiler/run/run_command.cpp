@@ -78,6 +78,8 @@ constexpr std::array flags{
     Flag{"--token", "TEXT", "VISOR_TOKEN", "What a viewer must know; needed for any address but loopback", check_token},
     Flag{"--tracy-port", "PORT", "VISOR_TRACY_PORT", "Where Tracy's viewers can connect, on loopback",
          [](const std::string& value) { return value == "off" ? "" : check_number(value, 0, 65'535); }},
+    Flag{"--sample-hz", "N", "VISOR_SAMPLE_HZ", "Sample the call stacks of running threads so often",
+         [](const std::string& value) { return check_number(value, 0, 10'000); }},
     Flag{"--hitch-ms", "MS", "VISOR_HITCH_MS", "Save a capture around any longer frame; 0 saves none", check_limit},
     Flag{"--watchdog-ms", "MS", "VISOR_WATCHDOG_MS", "Save a capture when no frame ends for this long; 0 saves none",
          check_limit},
@@ -98,6 +100,7 @@ Variables variables_from(const CLI::App& run) {
     Variables variables;
     const char* overlay = std::getenv("VISOR_OVERLAY");
     if (overlay == nullptr || *overlay == '\0') variables["VISOR_OVERLAY"] = "hud";
+    if (run.count("--sample") > 0) variables["VISOR_SAMPLE_HZ"] = "1000";
     for (const Flag& flag : flags) {
         const CLI::Option* option = run.get_option(CLI::detail::split_names(flag.name).back());
         if (option->empty()) continue;
@@ -166,6 +169,7 @@ void add_run_command(CLI::App& app, int& exit_status) {
             ->check(check);
     }
     run->add_flag("--time-draws")->description("Give each draw a GPU zone, which slows the game [VISOR_TIME_DRAWS=1]");
+    run->add_flag("--sample")->description("The same as --sample-hz 1000");
     run->add_flag("--gl")->description("Run an OpenGL game on Vulkan, through Mesa's zink");
     run->add_option("GAME")->description("The program to start, then its arguments")->required();
     run->callback([run, &exit_status] {

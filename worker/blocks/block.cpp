@@ -96,11 +96,11 @@ void Block::check_payload() const {
 }
 
 bool is_table(BlockType type) {
-    return type >= BlockType::info && type <= BlockType::list;
+    return type >= BlockType::info && type <= BlockType::code;
 }
 
 bool is_events(BlockType type) {
-    return type >= BlockType::zones && type <= BlockType::gpu_semaphores;
+    return type >= BlockType::zones && type <= BlockType::stack_costs;
 }
 
 std::uint64_t events_in(const Block& block) {

@@ -29,6 +29,7 @@ enum class BlockType : std::uint16_t {
     extent,
     end,
     list,  // its stream is the type of its records
+    code,  // the same, but it adds to those before
     // Events.
     zones = 32,
     gpu_zones,
@@ -49,6 +50,10 @@ enum class BlockType : std::uint16_t {
     hitches,
     checkpoints,  // of memory, with records of that kind
     gpu_semaphores,
+    samples,
+    wait_stacks,
+    thread_spans,
+    stack_costs,
     // Records that come only in lists.
     host = 64,
     tags,
@@ -58,6 +63,12 @@ enum class BlockType : std::uint16_t {
     incidents,
     pins,
     notes,
+    modules,
+    sampling,
+    // And only in blocks of the type `code`.
+    stack_nodes,
+    locations,
+    symbol_code,
 };
 
 // The blocks of one type for one track, GPU context, frame set, plot or pool.

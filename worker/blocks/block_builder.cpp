@@ -14,6 +14,7 @@ constexpr std::size_t max_submitters = 64;
 BlockBuilder::BlockBuilder(std::function<void(const BlockPtr&)> emit) : emit_(std::move(emit)) {
     context_.emit = [this](const BlockPtr& block) {
         emit_tables();
+        if (is_events(block->series().type)) seal(code_series<StackNode>);
         emit_(block);
     };
 }
@@ -104,10 +105,9 @@ void BlockBuilder::seal() {
         if (open.encoder.has_events()) open.encoder.seal();
         open.encoder.shrink();
     }
-    for (const auto& [series, encoder] : records_) {
-        emit_records(series, encoder);
+    while (!records_.empty()) {
+        seal(records_.begin()->first);
     }
-    records_.clear();
 }
 
 void BlockBuilder::seal_until(Time now) {

@@ -109,6 +109,7 @@ void fields(auto io, Message& message, const Message& previous) {
     io.number(message.track);
     io.number(message.severity, VISOR_SEVERITY_FATAL);
     io.text(message.text);
+    io.number(message.stack);
 }
 
 void fields(auto io, Gap& gap, const Gap& previous) {
@@ -145,6 +146,7 @@ void fields(auto io, MemoryEvent& event, const MemoryEvent& previous) {
     io.time(allocation.allocated, event.time);
     io.number(allocation.track);
     io.number(allocation.zone);
+    io.number(allocation.stack);
 }
 
 void fields(auto io, Span& span, const Span& previous) {
@@ -281,6 +283,7 @@ void fields(auto io, Incident& incident, const Incident& previous) {
     io.number(incident.signal);
     io.text(incident.signal_name);
     io.number(incident.address, UINT64_MAX);
+    io.number(incident.stack);
 }
 
 void fields(auto io, TimeRange& range, const TimeRange& previous) {
@@ -292,6 +295,68 @@ void fields(auto io, Note& note, const Note& previous) {
     io.time(note.start, previous.start);
     io.time(note.end, note.start);
     io.text(note.text);
+}
+
+void fields(auto io, Sample& sample, const Sample& previous) {
+    io.time(sample.time, previous.time);
+    io.number(sample.address);
+    io.number(sample.callers);
+    io.time(sample.period, previous.period);
+}
+
+void fields(auto io, WaitStack& wait, const WaitStack& previous) {
+    io.time(wait.time, previous.time);
+    io.number(wait.address);
+    io.number(wait.callers);
+}
+
+void fields(auto io, ThreadSpan& span, const ThreadSpan& previous) {
+    io.time(span.start, previous.end);
+    io.time(span.end, span.start);
+    io.number(span.state, raw(ThreadSpan::State::preempted));
+    io.number(span.core);
+}
+
+void fields(auto io, StackCost& cost, const StackCost& previous) {
+    io.time(cost.start, previous.end);
+    io.time(cost.end, cost.start);
+}
+
+void fields(auto io, Module& module, const Module& /*previous*/) {
+    io.text(module.path);
+    io.text(module.build_id);
+    io.text(module.debug_file);
+    io.number(module.bias, UINT64_MAX);
+    io.number(module.machine, raw(Module::Machine::other));
+}
+
+void fields(auto io, Sampling& sampling, const Sampling& /*previous*/) {
+    io.number(sampling.hz);
+    io.number(sampling.is_privileged);
+    io.text(sampling.problem);
+}
+
+void fields(auto io, StackNode& node, const StackNode& /*previous*/) {
+    io.number(node.caller);
+    io.number(node.address);
+}
+
+void fields(auto io, CodeLocation& location, const CodeLocation& /*previous*/) {
+    io.number(location.address);
+    io.number(location.symbol);
+    io.text(location.image);
+    io.count(location.frames, CodeLocation::max_frames);
+    for (SourceFrame& frame : location.frames) {
+        io.text(frame.function);
+        io.text(frame.file);
+        io.number(frame.line);
+    }
+}
+
+void fields(auto io, SymbolCode& code, const SymbolCode& /*previous*/) {
+    io.number(code.symbol);
+    io.text(code.bytes);
+    io.require(code.bytes.size() <= SymbolCode::max_bytes);
 }
 
 }  // namespace
@@ -355,5 +420,14 @@ template struct RecordCodec<Pool>;
 template struct RecordCodec<Incident>;
 template struct RecordCodec<TimeRange>;
 template struct RecordCodec<Note>;
+template struct RecordCodec<Sample>;
+template struct RecordCodec<WaitStack>;
+template struct RecordCodec<ThreadSpan>;
+template struct RecordCodec<StackCost>;
+template struct RecordCodec<Module>;
+template struct RecordCodec<Sampling>;
+template struct RecordCodec<StackNode>;
+template struct RecordCodec<CodeLocation>;
+template struct RecordCodec<SymbolCode>;
 
 }  // namespace visor

@@ -3,17 +3,19 @@
 namespace visor::zone_format {
 namespace {
 
-enum Has : std::uint8_t { has_name = 1, has_text = 2, has_value = 4, has_color = 8 };
+enum Has : std::uint8_t { has_name = 1, has_text = 2, has_value = 4, has_color = 8, has_stack = 16 };
 
 }  // namespace
 
 void write(ByteWriter& out, const Annotation& annotation) {
     out.byte((annotation.name.empty() ? 0 : has_name) | (annotation.text.empty() ? 0 : has_text) |
-             (annotation.value ? has_value : 0) | (annotation.color != 0 ? has_color : 0));
+             (annotation.value ? has_value : 0) | (annotation.color != 0 ? has_color : 0) |
+             (annotation.stack != StackId::none ? has_stack : 0));
     if (!annotation.name.empty()) out.text(annotation.name);
     if (!annotation.text.empty()) out.text(annotation.text);
     if (annotation.value) out.signed_number(*annotation.value);
     if (annotation.color != 0) out.number(annotation.color);
+    if (annotation.stack != StackId::none) out.number(raw(annotation.stack));
 }
 
 Annotation read_annotation(ByteReader& in) {
@@ -23,6 +25,7 @@ Annotation read_annotation(ByteReader& in) {
     if (has & has_text) annotation.text = in.text();
     if (has & has_value) annotation.value = in.signed_number();
     if (has & has_color) annotation.color = in.as<std::uint32_t>();
+    if (has & has_stack) annotation.stack = in.as<StackId>();
     return annotation;
 }
 

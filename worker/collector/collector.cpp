@@ -2,6 +2,8 @@
 
 #include <queue>
 
+#include "client/stacks/unwind.hpp"
+
 namespace visor {
 namespace {
 
@@ -34,13 +36,16 @@ void Collector::pass(bool last) {
     for (Writer* writer : writers_.added_after(last_writer_)) {
         last_writer_ = readers_.emplace_back(*writer, all_).writer().track();
     }
+    std::vector<const ThreadReader*> newcomers;
     for (ThreadReader& reader : readers_) {
         reader.look();
+        if (!reader.has_track()) newcomers.push_back(&reader);
     }
     const std::vector<Ticks> pause_switches = writers_.take_pause_switches();
     const ClockSample sample = read_clocks_();
     if (!all_.clock.advance(sample)) writers_.interrupt_all();
     learn_tables();
+    all_.code.begin_pass(now());
     for (const Ticks ticks : pause_switches) {
         all_.pauses.toggle(time_of(ticks));
         all_.reports.doubt_pairs();
@@ -48,6 +53,11 @@ void Collector::pass(bool last) {
     merge(watermark, last ? watermark : Ticks{raw(sample.ticks) + max_ticks_ahead});
     merged_until_ = time_of(watermark);
     all_.pools.settle(merged_until_);
+    for (const ThreadReader* reader : newcomers) {
+        if (reader->has_track()) sampled_.adopt(reader->writer().os_id(), reader->writer().track());
+    }
+    sampled_.collect();
+    all_.code.take_symbols(0);
 
     for (auto at = readers_.begin(); at != readers_.end();) {
         if (!at->is_spent()) {
@@ -55,6 +65,7 @@ void Collector::pass(bool last) {
             continue;
         }
         at->finish();
+        sampled_.disown(at->writer().os_id());
         writers_.remove(at->writer());
         at = readers_.erase(at);
     }
@@ -81,6 +92,9 @@ std::vector<BlockPtr> Collector::changed_lists(bool emitting) {
     lists.insert(lists.end(), declared_.begin(), declared_.end());
     lists.insert(lists.end(), {encode_list(all_.locks.open(now())), encode_list(all_.fibers.running(now())),
                                encode_list(all_.pauses.open(now())), encode_list(all_.pools.list())});
+    for (const BlockPtr& list : {sampled_.list(), all_.code.module_list()}) {
+        if (list) lists.push_back(list);
+    }
     return lists_.among(std::move(lists), emitting);
 }
 
@@ -94,6 +108,17 @@ void Collector::checkpoint() {
     all_.pools.checkpoint(merged_until_);
 }
 
+const std::string& Collector::set_sampling(std::uint32_t hz) {
+    sampled_.set_rate(hz);
+    return sampled_.state().problem;
+}
+
+StackId Collector::stack_of(const void* context) {
+    std::array<std::uint64_t, max_stack_depth> addresses{};
+    const std::size_t count = context != nullptr ? unwind_held_thread(context, addresses) : 0;
+    return all_.code.intern(std::span(addresses).first(count), now());
+}
+
 TrackId Collector::present_track(TrackId thread) const {
     const auto found =
         std::ranges::find(readers_, thread, [](const ThreadReader& each) { return each.writer().track(); });
@@ -101,7 +126,8 @@ TrackId Collector::present_track(TrackId thread) const {
 }
 
 std::size_t Collector::memory_bytes() const {
-    return all_.builder.memory_bytes() + all_.pools.memory_bytes() + all_.intervals.memory_bytes();
+    return all_.builder.memory_bytes() + all_.pools.memory_bytes() + all_.intervals.memory_bytes() +
+           all_.code.memory_bytes();
 }
 
 // An ordered event after `watermark` and up to `horizon` waits for the next pass, with all behind it.
@@ -141,7 +167,10 @@ void Collector::seal_open_zones() {
 }
 
 void Collector::finish() {
+    sampled_.stop();
     pass(true);
+    sampled_.finish();
+    all_.code.take_symbols(5 * one_second);
     for (ThreadReader& reader : readers_) {
         reader.finish();
     }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "worker/collector/changed_lists.hpp"
-#include "worker/collector/thread_reader.hpp"
+#include "worker/collector/sampled_threads.hpp"
 
 namespace visor {
 
@@ -34,6 +34,14 @@ public:
     // The last pass, for when the writers have been stopped.
     void finish();
 
+    // Returns why it cannot sample, or nothing.
+    const std::string& set_sampling(std::uint32_t hz);
+    bool is_sampling() const { return sampled_.state().hz > 0; }
+    // Of a thread that is being held; see unwind_held_thread().
+    StackId stack_of(const void* context);
+    // Waits up to `patience` for the symbols of all stacks so far.
+    void take_symbols(Time patience) { all_.code.take_symbols(patience); }
+
     // When the latest pass began to read.
     Time now() const { return all_.clock.now(); }
     Time time_of(Ticks ticks) const { return all_.clock.time_of(ticks); }
@@ -56,6 +64,7 @@ private:
     const SiteTable& sites_;
     ClockReader read_clocks_;
     Collection all_;
+    SampledThreads sampled_{writers_, all_};
     std::list<ThreadReader> readers_;
     TrackId last_writer_{};
     Time merged_until_ = 0;

@@ -39,8 +39,13 @@ std::string describe(Fault fault, const std::string& subject, const std::string&
                 where);
         case Fault::too_many_allocations:
             return fmt::format(
-                "pool {} has more live allocations than fit in a quarter of VISOR_HISTORY_MB; further ones are dropped",
+                "pool {} has more live allocations than fit in a third of VISOR_HISTORY_MB; further ones are dropped",
                 subject);
+        case Fault::too_many_stacks:
+            return "the table of call stacks is full, so new ones are left out; raise VISOR_HISTORY_MB";
+        case Fault::too_many_symbols:
+            return "the table of symbols is full, so new addresses have no names; raise VISOR_HISTORY_MB, or use "
+                   "`visor symbolize`";
         case Fault::stray_free:
             return fmt::format("an address of pool {} was freed twice, or without being allocated, {}", subject, where);
         case Fault::missing_free:

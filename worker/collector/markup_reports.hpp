@@ -19,6 +19,8 @@ enum class Fault : std::uint8_t {
     too_many_fibers,
     too_many_open,
     too_many_allocations,
+    too_many_stacks,
+    too_many_symbols,
     // These are not reported once beginnings may have been missed.
     stray_free,
     missing_free,

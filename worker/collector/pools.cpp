@@ -39,7 +39,8 @@ void Pools::add(const AllocationEvent& event, Origin origin) {
 }
 
 void Pools::allocate(State& state, const AllocationEvent& event, const Origin& origin) {
-    const Allocation allocation{event.address, std::min(event.size, max_size), time_, origin.track, origin.zone};
+    const Allocation allocation{event.address, std::min(event.size, max_size), time_, origin.track, origin.zone,
+                                origin.stack};
     if (Allocation& slot = state.live.find(event.address); slot.address != 0) {
         record(state, Kind::freed, slot);
         record(state, Kind::allocated, slot = allocation);
@@ -77,8 +78,8 @@ void Pools::discard(State& state) {
 
 bool Pools::make_room(State& state) {
     if (!state.live.is_full()) return true;
-    // A little over, so that one table can take all of a limit that is a power of two, beside small ones.
-    if (table_bytes_ + state.live.memory_bytes() > limit_bytes_ + limit_bytes_ / 8) return false;
+    // Somewhat over, so that one table can take all of a limit that is a power of two, beside small ones.
+    if (table_bytes_ + state.live.memory_bytes() > limit_bytes_ + limit_bytes_ / 3) return false;
     table_bytes_ += state.live.memory_bytes();
     state.live.resize(state.live.slots().size() * 2);
     return true;

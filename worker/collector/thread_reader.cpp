@@ -1,6 +1,7 @@
 #include "worker/collector/thread_reader.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace visor {
 namespace {
@@ -59,12 +60,16 @@ void ThreadReader::pass_ordered_event() {
 
 // Returns how many words it took, at least the first.
 std::size_t ThreadReader::read_zones(std::span<const Word> words, const TickLine& line) {
-    if (const std::size_t taken = track().take(words, line)) return taken;
+    if (const std::size_t taken = stack_ == StackId::none ? track().take(words, line) : 0) return taken;
+    const StackId stack = std::exchange(stack_, {});
     const Word word = words.front();
     if ((word & end_bit) != 0) {
         track().end(site_of(word), time_of(word, line));
     } else {
-        track().begin(site_of(word), time_of(word, line));
+        const Time time = time_of(word, line);
+        track().begin(site_of(word), time);
+        Annotation* const annotation = stack != StackId::none ? track().annotation(site_of(word), time) : nullptr;
+        if (annotation != nullptr) annotation->stack = stack;
     }
     return 1;
 }
@@ -102,7 +107,7 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
             break;
         case EventType::message:
             all_.builder.add(Message{time, track().id(), event_at<MessageEvent>(head).severity,
-                                     std::string(text_at<MessageEvent>(head))});
+                                     std::string(text_at<MessageEvent>(head)), stack_});
             break;
         case EventType::gpu_zone:
             add_gpu_zone(event_at<GpuZoneEvent>(head));
@@ -145,8 +150,20 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
         case EventType::image_row:
             add_image_row(event_at<ImageRowEvent>(head), text_at<ImageRowEvent>(head), time);
             break;
+        case EventType::stack:
+            add_stack(head, time);
+            break;
     }
+    if (type != EventType::stack && type != EventType::time_base) stack_ = StackId::none;
     return words;
+}
+
+void ThreadReader::add_stack(const Word* head, Time time) {
+    const TimeRange cost{time, std::max(time, all_.clock.time_of(event_at<StackEvent>(head).taken))};
+    stack_ = all_.code.intern(
+        {head + 1 + words_for(sizeof(StackEvent)), text_at<StackEvent>(head).size() / sizeof(Word)}, time);
+    track().suspend(cost);
+    all_.builder.add(Series{BlockType::stack_costs, raw(track().id())}, StackCost{cost.start, cost.end});
 }
 
 void ThreadReader::rebase(const TimeBaseEvent& event) {

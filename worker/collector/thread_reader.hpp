@@ -3,6 +3,7 @@
 
 #include "worker/blocks/image_codec.hpp"
 #include "worker/collector/clock_map.hpp"
+#include "worker/collector/code_recorder.hpp"
 #include "worker/collector/fibers.hpp"
 #include "worker/collector/frame_sets.hpp"
 #include "worker/collector/locks.hpp"
@@ -24,7 +25,8 @@ struct Collection {
           fibers(writers, blocks, reports),
           locks(blocks, reports),
           pools(blocks, reports, allocation_bytes),
-          intervals(blocks, reports) {}
+          intervals(blocks, reports),
+          code(blocks, reports, allocation_bytes / 2) {}
 
     const std::uint64_t generation;
     BlockBuilder& builder;
@@ -36,6 +38,7 @@ struct Collection {
     Locks locks;
     Pools pools;
     OpenIntervals intervals;
+    CodeRecorder code;
     std::vector<Time> hitch_requests;
 };
 
@@ -46,6 +49,8 @@ public:
     ThreadReader& operator=(const ThreadReader&) = delete;
 
     Writer& writer() const { return writer_; }
+    // Whether its track is in the recording.
+    bool has_track() const { return own_.has_value(); }
 
     // The thread's, or that of the fiber that it is running.
     TrackId present_track() const { return seat_.track() != nullptr ? seat_.track()->id() : writer_.track(); }
@@ -66,7 +71,7 @@ public:
 
 private:
     ZoneTrack& track() { return seat_.track() != nullptr ? *seat_.track() : *own_; }
-    Origin origin(Time time) { return {track().id(), track().innermost(), time}; }
+    Origin origin(Time time) { return {track().id(), track().innermost(), time, stack_}; }
     Ticks ticks_of(Word word) const { return Ticks{raw(base_) + ticks_after(base_, word)}; }
     Time time_of(Word word, const TickLine& line) const {
         return std::clamp<Time>(line.time_of(word), 0, all_.clock.now());
@@ -76,6 +81,7 @@ private:
     std::size_t read_event(const Word* head, const TickLine& line);
     void rebase(const TimeBaseEvent& event);
     void annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time);
+    void add_stack(const Word* head, Time time);
     void add_loss(const LossEvent& loss, Time time);
     void add_gpu_zone(const GpuZoneEvent& event);
     void add_bookmark(const BookmarkEvent& event, std::string_view text, Time time);
@@ -87,6 +93,7 @@ private:
     bool in_recording_ = false;  // the words at hand belong to this recording
     Ticks base_{};
     std::uint64_t counted_early_ = 0;  // events that coming LossEvents will report again
+    StackId stack_{};                  // for the next event
     std::optional<ZoneTrack> own_;
     Fibers::Seat seat_;
     std::vector<PackedPixel> image_;  // the rows so far

@@ -31,7 +31,7 @@ public:
     // Of the innermost open zone of the site. Null if there is none.
     Annotation* annotation(SiteId site, Time time);
 
-    // The fiber did not run, or recording was paused, during `range`.
+    // The fiber did not run, recording was paused or a stack was being taken during `range`.
     void suspend(TimeRange range) { encoder_.exclude(range); }
     // During `range`, `closed` of the open zones ended unseen, and then `opened` others began.
     void lose(TimeRange range, std::uint32_t closed, std::uint32_t opened);
@@ -61,6 +61,7 @@ struct Origin {
     TrackId track{};
     SiteId zone{};
     Time time = 0;
+    StackId stack{};
 };
 
 }  // namespace visor

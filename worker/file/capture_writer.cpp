@@ -34,6 +34,9 @@ std::vector<BlockPtr> tables_of(const Snapshot& snapshot) {
     for (const auto& [id, context] : snapshot.gpu_contexts) {
         tables.push_back(encode_gpu_context(context));
     }
+    for (std::size_t index = 0; index < snapshot.code.size(); ++index) {
+        tables.push_back(snapshot.code[index]);
+    }
     for (const auto& [type, list] : snapshot.lists) {
         if (type != BlockType::notes) tables.push_back(list);
     }

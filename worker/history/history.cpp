@@ -48,7 +48,11 @@ void History::count_table(const BlockPtr& block, std::size_t sites_before) {
     for (std::size_t id = sites_before; id < working_.sites.size(); ++id) {
         const Site& site = *working_.sites[id];
         // The client's table has the text too.
-        site_bytes_ += site_entry_bytes + 2 * (site.name.size() + site.function.size() + site.file.size());
+        table_bytes_ += site_entry_bytes + 2 * (site.name.size() + site.function.size() + site.file.size());
+    }
+    if (block->series().type == BlockType::code) {
+        table_bytes_ += block->memory_bytes();
+        ++working_.ledger.sealed_code;
     }
     if (block->series().type == BlockType::track && working_.track(TrackId{block->series().stream}).ended) {
         oldest_first_.push_back(block);
@@ -61,7 +65,7 @@ std::size_t History::other_bytes(const Lease* lease) const {
     for (const auto& [type, list] : working_.lists) {
         list_bytes += list->memory_bytes();
     }
-    return site_bytes_ + (working_.tracks.size() + working_.gpu_contexts.size()) * track_entry_bytes + builder_bytes_ +
+    return table_bytes_ + (working_.tracks.size() + working_.gpu_contexts.size()) * track_entry_bytes + builder_bytes_ +
            tail_bytes_ + list_bytes + archive_.bytes() + (lease != nullptr ? lease->evicted_bytes : 0);
 }
 

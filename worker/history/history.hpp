@@ -70,7 +70,7 @@ private:
     std::vector<TrackId> ended_tracks_;  // evicted, but for their pinned zones
     std::size_t bytes_since_checkpoint_ = 0;
     std::size_t block_bytes_ = 0;
-    std::size_t site_bytes_ = 0;
+    std::size_t table_bytes_ = 0;  // sites and code
     std::size_t builder_bytes_ = 0;
     std::size_t tail_bytes_ = 0;
     std::size_t evicted_since_publish_ = 0;

@@ -106,6 +106,9 @@ void Snapshot::add(const BlockPtr& block) {
                 lists[static_cast<BlockType>(key.stream)] = block;
             }
             break;
+        case BlockType::code:
+            code.push_back(block);
+            break;
         default:
             BlockList& list = series[key];
             if (key.type == BlockType::zones && !list.empty() && block->range().start < list.back()->range().end) {

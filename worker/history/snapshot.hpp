@@ -28,6 +28,7 @@ struct Ledger {
     std::uint64_t evicted_events = 0;  // in all up to that one
     std::uint64_t thinned_serial = 0;  // of the oldest frames, which are first in their series but made late
     std::uint64_t publication = 0;     // counts the snapshots
+    std::size_t sealed_code = 0;       // how many of the blocks of `code` are no tails
     bool has_tails = false;
 };
 
@@ -44,6 +45,7 @@ struct Snapshot {
     std::map<GpuContextId, GpuContext> gpu_contexts;
     std::map<Series, BlockList> series;
     std::map<BlockType, BlockPtr> lists;  // by the type of their records
+    BlockList code;                       // stacks, locations and machine code; see CodeIndex
 
     // Whether all of `times` lies in `range`, or in one of the pins.
     bool knows(TimeRange times) const;

@@ -26,12 +26,13 @@ public:
 
 struct Crash {
     Ticks ticks{};
-    Incident incident;  // but for its times; its track is a thread's
+    Incident incident;              // but for its times; its track is a thread's
+    const void* context = nullptr;  // see unwind_held_thread()
 };
 
 // For a handler: returns when the crash is saved, or after two seconds. Only system calls and atomics,
 // since the thread may have stopped inside malloc or under any lock. `name` is a constant.
-void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t address);
+void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t address, const void* context);
 // Between these two, a crash of this process is held back.
 void expect_crashes();
 void expect_no_crashes();

@@ -42,7 +42,8 @@ void handle(int signal, siginfo_t* info, void* context) {
     const siginfo_t details = info != nullptr ? *info : siginfo_t{};
     const bool was_sent = details.si_code <= 0;
     if (host.sa_handler == SIG_IGN && was_sent && signal != SIGABRT) return;
-    hold_back_crash(signal, entry.name, was_sent ? 0 : reinterpret_cast<std::uintptr_t>(details.si_addr));
+    hold_back_crash(signal, entry.name, was_sent ? 0 : reinterpret_cast<std::uintptr_t>(details.si_addr),
+                    info != nullptr ? context : nullptr);
     errno = saved_errno;
 
     if (host.sa_handler == SIG_IGN && was_sent) return;

@@ -50,7 +50,8 @@ LONG WINAPI filter_exception(EXCEPTION_POINTERS* exception) {
     const DWORD code = record.ExceptionCode;
     const bool is_access = code == EXCEPTION_ACCESS_VIOLATION || code == EXCEPTION_IN_PAGE_ERROR;
     hold_back_crash(code, name_of_exception(code),
-                    is_access ? record.ExceptionInformation[1] : reinterpret_cast<ULONG_PTR>(record.ExceptionAddress));
+                    is_access ? record.ExceptionInformation[1] : reinterpret_cast<ULONG_PTR>(record.ExceptionAddress),
+                    exception->ContextRecord);
     const LPTOP_LEVEL_EXCEPTION_FILTER host = host_filter;
     return host != nullptr ? host(exception) : EXCEPTION_CONTINUE_SEARCH;
 }
@@ -58,13 +59,15 @@ LONG WINAPI filter_exception(EXCEPTION_POINTERS* exception) {
 // No program does this as a matter of course, and there may be too little stack left to reach the filter.
 LONG WINAPI notice_overflow(EXCEPTION_POINTERS* exception) {
     const DWORD code = exception->ExceptionRecord->ExceptionCode;
-    if (code == EXCEPTION_STACK_OVERFLOW) hold_back_crash(code, name_of_exception(code), 0);
+    if (code == EXCEPTION_STACK_OVERFLOW) hold_back_crash(code, name_of_exception(code), 0, exception->ContextRecord);
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
 // abort() ends the process with no exception for a filter to see.
 void handle_abort(int number) {
-    hold_back_crash(number, "SIGABRT", 0);
+    CONTEXT context{};
+    RtlCaptureContext(&context);
+    hold_back_crash(number, "SIGABRT", 0, &context);
     const AbortHandler host = host_abort_handler;
     if (host == SIG_DFL) {
         std::raise(number);  // the C library has already put the default back

@@ -23,6 +23,7 @@ struct CrashNote {
     std::uint64_t address;
     TrackId track;
     Ticks ticks;
+    const void* context;
     int captures;
 } latest_crash;
 
@@ -32,7 +33,7 @@ std::atomic<Time> noted_at{0};
 
 }  // namespace
 
-void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t address) {
+void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t address, const void* context) {
     // A forked child has no collector.
     if (armed_process != os_process_id() || process_is_ending()) return;
     const Time now = raw(read_os_time());
@@ -41,7 +42,7 @@ void hold_back_crash(std::uint32_t signal, const char* name, std::uint64_t addre
             stage = Stage::idle;
             return;
         }
-        latest_crash = {signal, name, address, track_if_attached(), read_ticks(), latest_crash.captures + 1};
+        latest_crash = {signal, name, address, track_if_attached(), read_ticks(), context, latest_crash.captures + 1};
         noted_at = now;
         stage = Stage::noted;
         wake_collector();
@@ -67,9 +68,10 @@ void expect_no_crashes() {
 
 std::optional<Crash> pending_crash() {
     if (stage != Stage::noted) return std::nullopt;
-    return Crash{latest_crash.ticks,
-                 {Incident::Kind::crash, 0, 0, latest_crash.track, latest_crash.signal, latest_crash.name,
-                  latest_crash.address}};
+    return Crash{
+        latest_crash.ticks,
+        {Incident::Kind::crash, 0, 0, latest_crash.track, latest_crash.signal, latest_crash.name, latest_crash.address},
+        latest_crash.context};
 }
 
 void release_crash() {

@@ -27,8 +27,9 @@ struct Allocation {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
     Time allocated = 0;
-    TrackId track{};  // these two say where it was allocated
+    TrackId track{};  // these three say where it was allocated
     SiteId zone{};
+    StackId stack{};
 
     bool operator==(const Allocation&) const = default;
 };

@@ -74,12 +74,16 @@ struct GpuContext {
     std::vector<TrackId> submitters;
 };
 
+// See worker/model/code.hpp.
+enum class StackId : std::uint32_t { none };
+
 // What the game said about one zone.
 struct Annotation {
     std::string name;
     std::string text;
     std::optional<std::int64_t> value;
     std::uint32_t color = 0;
+    StackId stack{};
 
     bool operator==(const Annotation&) const = default;
 };
@@ -141,6 +145,7 @@ struct Message {
     TrackId track{};
     VisorSeverity severity = VISOR_SEVERITY_INFO;
     std::string text;
+    StackId stack{};
 };
 
 // Where events were lost: on a track, on a GPU context, or, if both are none, anywhere.

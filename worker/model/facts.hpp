@@ -46,6 +46,7 @@ struct Incident {
     std::uint32_t signal = 0;
     std::string signal_name;
     std::uint64_t address = 0;  // that could not be accessed, or executed
+    StackId stack{};
 };
 
 }  // namespace visor

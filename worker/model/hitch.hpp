@@ -30,6 +30,7 @@ struct Cause {
     Time typical = 0;
     std::uint64_t allocations = 0;  // made in the zone, on that track
     std::uint64_t typical_allocations = 0;
+    std::string functions;  // the hottest, by the samples. Not stored, since symbols may come later
 
     Time excess() const { return time - typical; }
 };

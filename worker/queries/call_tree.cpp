@@ -187,6 +187,22 @@ CallTree top_down_tree(const Snapshot& snapshot, const ZoneScope& scope, const s
     return table.tree();
 }
 
+CallTree tree_of(std::span<const WeighedPath> paths) {
+    PathTable table(CallTree::usual_limit);
+    std::vector<CallTimes> times(1);
+    for (const WeighedPath& path : paths) {
+        PathTable::Path at;
+        for (auto site = path.sites.begin(); site != path.sites.end() && !at.is_overflow; ++site) {
+            at = table.find(at.node, *site);
+            times.resize(std::max<std::size_t>(times.size(), at.node + 1));
+            add_times(times[at.node], {path.count, path.amount});
+        }
+        add_capped(times[at.node].self, path.amount);
+    }
+    table.add(times);
+    return table.tree();
+}
+
 CallTree bottom_up_tree(const CallTree& top_down, const std::stop_token& stop, std::size_t most_paths) {
     CallTree tree{{CallNode{CallTimes(top_down.nodes[0])}}, top_down.overflowed};
     // Those of each node whose children are yet to be made. The nearest callers come first, so they are what fits.

@@ -42,6 +42,15 @@ struct CallTree {
 CallTree top_down_tree(const Snapshot& snapshot, const ZoneScope& scope, const std::stop_token& stop = {},
                        std::size_t most_paths = CallTree::usual_limit);
 
+struct WeighedPath {
+    std::vector<SiteId> sites;  // outermost first
+    std::uint64_t count = 0;
+    Time amount = 0;
+};
+
+// The same for paths that are not of zones. Each is self time of its last site.
+CallTree tree_of(std::span<const WeighedPath> paths);
+
 // The root's children are the sites, and a node's children divide its calls by their next caller. A call within
 // another call of the same node adds to its count and self time, but not again to its total. Past `most_paths`, the
 // farthest callers share a node.

@@ -1,11 +1,19 @@
 #include "worker/queries/hitches.hpp"
 
+#include "worker/queries/code_index.hpp"
+#include "worker/queries/hot_functions.hpp"
 #include "worker/queries/records.hpp"
 
 namespace visor {
 
 std::vector<Hitch> all_hitches(const Snapshot& snapshot) {
-    return records_in<Hitch>(snapshot, {0, snapshot.range.end});
+    std::vector<Hitch> hitches = records_in<Hitch>(snapshot, {0, snapshot.range.end});
+    if (snapshot.streams(BlockType::samples).empty()) return hitches;
+    const std::shared_ptr<const CodeIndex> held = CodeIndex::of(snapshot);
+    for (Hitch& hitch : hitches) {
+        name_hot_functions(snapshot, hitch);
+    }
+    return hitches;
 }
 
 std::optional<Hitch> latest_hitch(const Snapshot& snapshot) {

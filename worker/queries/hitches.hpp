@@ -6,7 +6,7 @@
 
 namespace visor {
 
-// Oldest first. They outlive their detail: Snapshot::knows() says whether that is there.
+// Oldest first, with their hottest functions. They outlive their detail: Snapshot::knows() says whether that is there.
 std::vector<Hitch> all_hitches(const Snapshot& snapshot);
 
 // These two are cheap however many there are.

@@ -53,7 +53,9 @@ public:
 
     void wake() { socket_.wake(); }
     virtual void set_parameter(const std::string& name, std::int32_t value) = 0;
-    virtual void set_paused(bool paused) = 0;
+    // A program with Tracy can do neither.
+    virtual void set_paused(bool /*paused*/) {}
+    virtual void set_sampling(std::uint32_t /*hz*/) {}
 
 protected:
     using Clock = PolledSocket::Clock;
@@ -64,6 +66,9 @@ protected:
     // May throw FormatError too.
     virtual Event receive(Clock::time_point deadline) = 0;
     void keep(const BlockPtr& block);
+    static bool can_be_tail(const Block& block) {
+        return is_events(block.series().type) || block.series().type == BlockType::code;
+    }
 
     PolledSocket socket_;
     History& history_;

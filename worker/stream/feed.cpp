@@ -31,6 +31,10 @@ Feed::Feed(const Snapshot& snapshot, Bytes& out)
 
 bool Feed::append_sealed(const Snapshot& snapshot, Bytes& out) {
     if (!append_sites(snapshot, out)) return false;
+    while (code_ < snapshot.ledger.sealed_code) {
+        if (out.size() >= batch_bytes) return false;
+        append(out, snapshot.code[code_++]);
+    }
     append_tables(snapshot, out);
     if (!append_events(snapshot, out)) return false;
     // Only now is each of them sure to have been sent whole. Later ones lie in what the viewer has anyway.
@@ -116,6 +120,9 @@ void Feed::append_update(const Snapshot& snapshot, bool may_be_last, Bytes& out)
             continue;
         bytes += last->memory_bytes();
         if (bytes <= protocol::max_update_bytes) tails.push_back(last);
+    }
+    for (std::size_t index = snapshot.ledger.sealed_code; index < snapshot.code.size(); ++index) {
+        tails.push_back(snapshot.code[index]);
     }
     ByteWriter payload;
     payload.number(tails.size());

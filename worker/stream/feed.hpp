@@ -29,6 +29,7 @@ private:
     const std::uint64_t evicted_before_joining_;  // a serial
 
     std::size_t sites_ = 0;
+    std::size_t code_ = 0;
     std::map<Series, std::uint64_t> table_hashes_;
     bool has_sent_thinned_ = false;
     bool has_sent_pins_ = false;

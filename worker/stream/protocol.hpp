@@ -35,6 +35,7 @@ enum class Message : std::uint16_t {
     missed,
     parameter,
     pause,
+    sample,
 };
 
 enum class Refusal : std::uint8_t { token, full };

@@ -133,4 +133,8 @@ void RemoteGame::set_paused(bool paused) {
     if (state_->is_connected()) state_->connection->set_paused(paused);
 }
 
+void RemoteGame::set_sampling(std::uint32_t hz) {
+    if (state_->is_connected()) state_->connection->set_sampling(hz);
+}
+
 }  // namespace visor

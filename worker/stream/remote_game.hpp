@@ -50,6 +50,7 @@ public:
     // These are passed on to the game, if it is still there.
     void set_parameter(const std::string& name, std::int32_t value);
     void set_paused(bool paused);
+    void set_sampling(std::uint32_t hz);
 
 private:
     struct State;

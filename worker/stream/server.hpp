@@ -17,6 +17,7 @@ class TracyServer;
 struct GameControls {
     std::function<void(std::string_view name, std::int32_t value)> set_parameter;
     std::function<void(bool paused)> set_paused;
+    std::function<void(std::uint32_t hz)> set_sampling;
 };
 
 // Any thread may call.

@@ -166,6 +166,8 @@ void ViewerLink::obey(const Block& block) {
         }
         case protocol::Message::pause:
             return host_.controls.set_paused(in.number() != 0);
+        case protocol::Message::sample:
+            return host_.controls.set_sampling(in.as<std::uint32_t>());
         default:  // from a newer Visor
             return;
     }

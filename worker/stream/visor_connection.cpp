@@ -44,6 +44,10 @@ void VisorConnection::set_paused(bool paused) {
     send(protocol::encode(protocol::Message::pause, paused ? 1 : 0));
 }
 
+void VisorConnection::set_sampling(std::uint32_t hz) {
+    send(protocol::encode(protocol::Message::sample, hz));
+}
+
 // ---- From the game ----
 
 Connection::Event VisorConnection::receive(Clock::time_point deadline) {
@@ -119,7 +123,7 @@ Connection::Event VisorConnection::take_tail(const BlockPtr& block) {
     --awaited_tails_;
     next_bytes_ += block->memory_bytes();
     if (next_bytes_ > protocol::max_update_bytes) throw FormatError("an update has over 256 MB");
-    if (is_events(block->series().type)) next_tails_[block->series()] = block;
+    if (can_be_tail(*block)) next_tails_[block->series()] = block;
     return finish_update();
 }
 

@@ -12,6 +12,7 @@ public:
     void want_update() override;
     void set_parameter(const std::string& name, std::int32_t value) override;
     void set_paused(bool paused) override;
+    void set_sampling(std::uint32_t hz) override;
 
 private:
     Event receive(Clock::time_point deadline) override;

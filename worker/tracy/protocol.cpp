@@ -84,7 +84,7 @@ constexpr std::array rows{
     Row{plot_integer, 0, {"k8t8v8"}},
     Row{plot_float, 0, {"k8t8v4"}},
     Row{plot_double, 0, {"k8t8v8"}},
-    Row{context_switch, 0, {"c8h4i4v1_1m1_3"}},  // from the thread to the id, on the core, and its state
+    Row{context_switch, 0, {"c8h4i4v1x1m1_3"}},  // from the thread to the id, on the core; why, and its state
     Row{wakeup, 0, {"c8h4v1_2"}},
     Row{gpu_time, 0, {"g8v2i1"}},
     Row{gpu_context_name, 0, {"i1"}},
@@ -155,7 +155,7 @@ constexpr std::array rows{
     Row{staged_image, 0, {"k8L4"}},
     Row{external_name, 0, {"k8L2"}},
     Row{external_thread_name, 0, {"k8L2"}},
-    Row{other, 0, {"k8L4"}},  // machine code
+    Row{code, 0, {"k8L4"}},
     Row{other, 0, {"k8L4"}},  // a source file
     Row{fiber_name, 0, {"k8L2"}},
 };

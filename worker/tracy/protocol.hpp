@@ -82,6 +82,7 @@ enum class Kind : std::uint8_t {
     frame_count,
     stack_frame,
     symbol,
+    code,
     acknowledgement,
     no_source,
     no_code,
@@ -211,6 +212,14 @@ struct Query {
 };
 #pragma pack(pop)
 static_assert(sizeof(Welcome) == 1170 && sizeof(OnDemand) == 16 && sizeof(Query) == 13);
+
+// What a context switch says of the thread that leaves. Windows has numbers of its own.
+namespace scheduling {
+constexpr std::uint64_t no_reason = 100;
+constexpr std::uint64_t runnable = 103;
+constexpr std::uint64_t asleep = 104;
+constexpr std::uint64_t ready_on_windows = 1;
+}  // namespace scheduling
 
 // By the `mode` of a GPU context, less 1.
 constexpr std::array<std::string_view, 10> gpu_apis{"OpenGL", "Vulkan", "OpenCL", "Direct3D 12", "Direct3D 11",

@@ -53,6 +53,7 @@ std::string cause_name(const Snapshot& snapshot, const Cause& cause) {
 
 std::string cause_circumstances(const Snapshot& snapshot, const Cause& cause) {
     std::vector<std::string> parts;
+    if (!cause.functions.empty()) parts.push_back("in " + cause.functions);
     if (!cause.place.empty()) parts.push_back(shown(cause.place));
     if (cause.route == Cause::Route::meanwhile) {
         parts.emplace_back("at the same time");

@@ -124,7 +124,7 @@ int main(void) {
     TracyCFiberEnter("script");
     annotations();
     TracyCFiberLeave;
-    if (TracyCBeginSamplingProfiling()) return 1;
+    if (TracyCBeginSamplingProfiling() != TracyCIsStarted) return 1;
     TracyCEndSamplingProfiling();
     return 10 * TracyCIsConnected + 20 * TracyCIsStarted;
 }

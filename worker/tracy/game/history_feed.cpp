@@ -15,10 +15,15 @@ HistoryFeed::HistoryFeed(const Protocol& protocol, const Snapshot& snapshot)
 }
 
 Bytes HistoryFeed::greeting(const Snapshot& snapshot) const {
+    constexpr std::uint8_t x86_64 = 2;
+    const std::vector<Sampling> states = list_of<Sampling>(snapshot);
+    const std::uint32_t hz = !states.empty() && states.back().hz > 0 ? states.back().hz : Sampling::usual_hz;
     Welcome welcome{
         .unix_seconds = static_cast<std::uint64_t>((snapshot.info.started_unix_ns + out_.origin()) / one_second),
         .process_id = snapshot.info.process_id,
-        .flags = Welcome::on_demand | Welcome::tolerates_memory_faults};
+        .sample_period_ns = one_second / hz,
+        .flags = Welcome::on_demand | Welcome::tolerates_memory_faults | Welcome::has_code,
+        .architecture = x86_64};
     std::string host;
     for (const HostFact& fact : list_of<HostFact>(snapshot)) {
         host += fact.name + ": " + fact.value + "\n";
@@ -83,6 +88,10 @@ void HistoryFeed::write_block(const Block& block) {
         case BlockType::memory:
         case BlockType::checkpoints:
             return memory_.add(block);
+        case BlockType::samples:
+        case BlockType::wait_stacks:
+        case BlockType::thread_spans:
+            return schedule_.add(block);
         case BlockType::plot:
             return write_plot(block);
         case BlockType::frames:
@@ -186,6 +195,7 @@ void HistoryFeed::flush(Time time) {
     frames_.flush(time);
     gpus_.flush(time);
     locks_.flush(time);
+    schedule_.flush(time);
 }
 
 void HistoryFeed::write_end(const Snapshot& snapshot) {
@@ -194,6 +204,7 @@ void HistoryFeed::write_end(const Snapshot& snapshot) {
     for (const Incident& incident : list_of<Incident>(snapshot)) {
         if (incident.kind != Incident::Kind::crash) continue;
         out_.writer.select(out_.thread(incident.track));
+        out_.put_stack(incident.stack);
         out_.put({.kind = Kind::crash_report, .time = incident.end, .key = out_.text_key(incident.signal_name)});
         out_.put({.kind = Kind::crash});
     }

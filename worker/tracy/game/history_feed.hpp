@@ -7,6 +7,7 @@
 #include "worker/tracy/game/gpu_feed.hpp"
 #include "worker/tracy/game/lock_feed.hpp"
 #include "worker/tracy/game/memory_feed.hpp"
+#include "worker/tracy/game/schedule_feed.hpp"
 #include "worker/tracy/game/track_feed.hpp"
 
 namespace visor::tracy_wire {
@@ -51,6 +52,7 @@ private:
     GpuFeed gpus_{out_};
     LockFeed locks_{out_};
     MemoryFeed memory_{out_};
+    ScheduleFeed schedule_{out_};
 
     std::uint64_t cursor_;  // the serial up to which each block is sent or missed
     std::uint64_t publication_ = 0;

@@ -41,9 +41,11 @@ void MemoryFeed::put(SiteId pool, State& state, Kind kind, Time time, const Allo
     state.last = std::max(state.last, time);
     state.is_used = state.is_used || kind == Kind::alloc;
     if (!state.is_used) return;
+    const auto traits =
+        static_cast<std::uint8_t>(staged | (kind == Kind::alloc ? out_.put_stack(allocation.stack, true) : 0));
     out_.put({.kind = Kind::staged_pool, .key = Outlet::name_key(pool)});
     out_.put({.kind = kind,
-              .traits = staged,
+              .traits = traits,
               .time = state.last,
               .thread = out_.thread(allocation.track),
               .id = allocation.address,

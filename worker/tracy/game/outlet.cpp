@@ -11,7 +11,9 @@ constexpr std::string_view unknown_text = "(unknown)";
 Outlet::Outlet(const Protocol& protocol, const Snapshot& first)
     : writer(protocol),
       snapshot_(&first),
-      origin_(first.range.end < 24 * one_hour ? 0 : first.range.end - 12 * one_hour) {}
+      origin_(first.range.end < 24 * one_hour ? 0 : first.range.end - 12 * one_hour) {
+    look_at(first);
+}
 
 void Outlet::warn(Time time, std::string_view text) {
     writer.select(own_thread);
@@ -61,6 +63,45 @@ std::string Outlet::name_of_thread(std::uint64_t id) const {
     return !present.empty() ? present : !found->second.name.empty() ? found->second.name : std::to_string(id);
 }
 
+void Outlet::stage_stack(StackId callers, CodeAddress sampled) {
+    std::vector<CodeAddress> addresses = code_.addresses_of(callers, sampled);
+    for (CodeAddress& address : std::span(addresses).subspan(sampled != CodeAddress::none ? 1 : 0)) {
+        returns_.insert(address = CodeAddress{raw(address) + 1});
+    }
+    writer.put({.kind = Kind::staged_stack,
+                .payload = {reinterpret_cast<const char*>(addresses.data()), addresses.size() * sizeof(CodeAddress)}});
+}
+
+Trait Outlet::put_stack(StackId stack, bool is_serial) {
+    if (stack == StackId::none || raw(stack) > code_.nodes().size()) return {};
+    stage_stack(stack, CodeAddress::none);
+    writer.put({.kind = Kind::stack, .traits = is_serial ? serial : Trait{}});
+    return with_stack;
+}
+
+void Outlet::answer_frames(CodeAddress address) {
+    const std::span frames = code_.frames_at(returns_.contains(address) ? CodeAddress{raw(address) - 1} : address);
+    const CodeAddress symbol = frames.back().function->symbol;
+    writer.stage(code_.module(address).path);
+    writer.put({.kind = Kind::frame_count, .key = raw(address), .value = frames.size()});
+    for (const CodeFrame& frame : frames) {
+        writer.stage(frame.function->name);
+        writer.stage(frame.file->empty() ? "[unknown]" : *frame.file, Kind::second_text);
+        // The viewer tells inlined functions apart by their addresses, which Visor does not keep.
+        const bool is_inlined = frame.function->is_inlined;
+        writer.put({.kind = Kind::stack_frame,
+                    .key = is_inlined ? inlined_key(*frame.function) : raw(symbol),
+                    .value = frame.line,
+                    .extra = is_inlined ? 0 : code_.code_of(symbol).size()});
+    }
+}
+
+std::uint64_t Outlet::inlined_key(const Function& function) {
+    const auto found = inlined_keys_.try_emplace(&function, raw(code_address(Module::max_count + 1, inlined_.size())));
+    if (found.second) inlined_.push_back(&function);
+    return found.first->second;
+}
+
 void Outlet::answer(const Query& query) {
     using Type = Query::Type;
     const std::uint64_t key = query.key;
@@ -91,16 +132,18 @@ void Outlet::answer(const Query& query) {
                                .extra = key + 2});
         }
         case Type::stack_frame:
-            writer.stage(unknown_text);
-            writer.put({.kind = Kind::frame_count, .key = key, .value = 1});
-            writer.stage(unknown_text);
-            writer.stage(unknown_text, Kind::second_text);
-            return writer.put({.kind = Kind::stack_frame});
-        case Type::symbol:
-            writer.stage(unknown_text);
-            return writer.put({.kind = Kind::symbol, .key = key});
-        case Type::code:
-            return writer.put({.kind = Kind::no_code});
+            return answer_frames(CodeAddress{key});
+        case Type::symbol: {
+            const std::uint64_t index = key - raw(code_address(Module::max_count + 1, 0));
+            const Function& function = index < inlined_.size() ? *inlined_[index] : code_.function_at(CodeAddress{key});
+            writer.stage(function.file);
+            return writer.put({.kind = Kind::symbol, .key = key, .value = function.line});
+        }
+        case Type::code: {
+            const std::string_view code = code_.code_of(CodeAddress{key});
+            return code.empty() || code.size() != query.extra ? writer.put({.kind = Kind::no_code})
+                                                              : reply(Kind::code, code);
+        }
         case Type::source:
             return writer.put({.kind = Kind::no_source, .id = key});
         case Type::parameter:

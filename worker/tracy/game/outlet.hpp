@@ -2,8 +2,9 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
-#include "worker/history/snapshot.hpp"
+#include "worker/queries/code_index.hpp"
 #include "worker/tracy/event_writer.hpp"
 
 namespace visor::tracy_wire {
@@ -19,7 +20,10 @@ public:
     Outlet(const Protocol& protocol, const Snapshot& first);
 
     // For the calls until the next.
-    void look_at(const Snapshot& snapshot) { snapshot_ = &snapshot; }
+    void look_at(const Snapshot& snapshot) {
+        snapshot_ = &snapshot;
+        code_.update(snapshot, snapshot.ledger.sealed_code);
+    }
     const Snapshot& snapshot() const { return *snapshot_; }
 
     // The viewer's ticks are nanoseconds from here. It is 0 for the first day.
@@ -44,6 +48,11 @@ public:
     std::uint32_t thread(TrackId track);
     bool has_thread(TrackId track) { return thread(track) != own_thread; }
 
+    // For the event behind it. Returns with_stack, or no trait if there is none.
+    Trait put_stack(StackId stack, bool is_serial = false);
+    // For the sample behind it.
+    void stage_stack(StackId callers, CodeAddress sampled);
+
     // The game's memory and files are never read.
     void answer(const Query& query);
 
@@ -54,11 +63,17 @@ private:
     static constexpr std::uint64_t first_text_key = std::uint64_t{1} << 32;
     static constexpr std::uint32_t own_thread = 0x7FFF'FFFF;
 
+    void answer_frames(CodeAddress address);
+    std::uint64_t inlined_key(const Function& function);
     std::string_view text_of(std::uint64_t key) const;
     std::string name_of_thread(std::uint64_t id) const;
 
     const Snapshot* snapshot_;
     const Time origin_;
+    CodeIndex code_;
+    std::unordered_set<CodeAddress> returns_;  // the keys that are one past their address
+    std::unordered_map<const Function*, std::uint64_t> inlined_keys_;
+    std::vector<const Function*> inlined_;
     std::vector<bool> located_;
     std::size_t location_count_ = 0;
     std::vector<std::string> texts_;

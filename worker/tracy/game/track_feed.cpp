@@ -27,6 +27,8 @@ public:
 
     void leave(const Zone& zone) override {
         --depth_;
+        if (const std::optional<std::size_t> begin = state_.open[depth_].step)
+            steps_[*begin].stack = zone.annotation.stack;
         if (zone.state == ZoneState::open) return;
         cut_down_to(depth_ + 1);
         if (zone.state == ZoneState::cut) return cut(zone.end);
@@ -90,7 +92,7 @@ void TrackFeed::add_zones(const Block& block) {
 }
 
 void TrackFeed::add(Message message) {
-    Step step{message.time, {}, Step::Kind::message, message.severity, std::make_unique<Annotation>()};
+    Step step{message.time, {}, Step::Kind::message, message.severity, std::make_unique<Annotation>(), message.stack};
     step.annotation->text = std::move(message.text);
     if (out_.snapshot().track(message.track).is_fiber && out_.has_thread(message.track)) {
         std::deque<Step>& steps = fibers_[message.track].steps;
@@ -116,7 +118,10 @@ void TrackFeed::write(const Step& step) {
         writer.put({.kind = kind});
     };
     if (step.kind == Step::Kind::begin) {
-        out_.put({.kind = Kind::zone_begin, .time = step.time, .key = out_.location(step.site)});
+        out_.put({.kind = Kind::zone_begin,
+                  .traits = out_.put_stack(step.stack),
+                  .time = step.time,
+                  .key = out_.location(step.site)});
         if (!out_.has_location(step.site)) put_text(Kind::zone_name, out_.snapshot().site(step.site).name);
     } else if (step.kind == Step::Kind::end) {
         if (const Annotation* const annotation = step.annotation.get()) {
@@ -128,9 +133,10 @@ void TrackFeed::write(const Step& step) {
         }
         out_.put({.kind = Kind::zone_end, .time = step.time});
     } else if (step.kind == Step::Kind::message) {
+        const auto traits = static_cast<std::uint8_t>(staged | out_.put_stack(step.stack));
         writer.stage(step.annotation->text);
         out_.put(
-            {.kind = Kind::message, .traits = staged, .time = step.time, .mode = std::uint64_t{step.severity} << 4});
+            {.kind = Kind::message, .traits = traits, .time = step.time, .mode = std::uint64_t{step.severity} << 4});
     }
 }
 

@@ -28,6 +28,7 @@ private:
         Kind kind{};
         VisorSeverity severity{};
         std::unique_ptr<Annotation> annotation;  // of an end; or the text of a message
+        StackId stack{};
     };
     struct OpenZone {
         SiteId site{};

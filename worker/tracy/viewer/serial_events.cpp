@@ -9,8 +9,9 @@ constexpr std::size_t max_waiting_images = 1024;
 
 }  // namespace
 
-void SerialEvents::add(Thread& thread, Time time, const std::variant<LockEvent, AllocationEvent, FrameEvent>& event) {
-    waiting_.push_back({&thread, time, event});
+void SerialEvents::add(Thread& thread, Time time, const std::variant<LockEvent, AllocationEvent, FrameEvent>& event,
+                       StackId stack) {
+    waiting_.push_back({&thread, time, event, stack});
     if (waiting_.size() > max_waiting_events) take_oldest();
 }
 
@@ -23,7 +24,8 @@ void SerialEvents::release(Time time) {
 
 void SerialEvents::take_oldest() {
     const Waiting& oldest = waiting_.front();
-    const Origin origin = oldest.thread->origin_at(oldest.time);
+    Origin origin = oldest.thread->origin_at(oldest.time);
+    origin.stack = oldest.stack;
     if (const auto* const lock = std::get_if<LockEvent>(&oldest.event)) {
         const Time waited = locks.add(*lock, origin, false);
         if (origin.track == oldest.thread->track().id()) oldest.thread->track().count_wait(waited);

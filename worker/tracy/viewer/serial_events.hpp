@@ -20,7 +20,8 @@ public:
           pauses_(builder),
           frames_(builder, reports, pauses_) {}
 
-    void add(Thread& thread, Time time, const std::variant<LockEvent, AllocationEvent, FrameEvent>& event);
+    void add(Thread& thread, Time time, const std::variant<LockEvent, AllocationEvent, FrameEvent>& event,
+             StackId stack = {});
     // Images name their frame by its place among the main frames' starts, which begin with these.
     void add_frame_start(Time time);
     void add_image(std::uint64_t place, FrameImage image);
@@ -36,6 +37,7 @@ private:
         Thread* thread;
         Time time;
         std::variant<LockEvent, AllocationEvent, FrameEvent> event;
+        StackId stack;
     };
 
     void take_oldest();

@@ -55,6 +55,7 @@ private:
 
 public:
     Fibers::Seat seat;
+    StackId stack{};  // for its next event that has one
 };
 
 }  // namespace visor::tracy_wire

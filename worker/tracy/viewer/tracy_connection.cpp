@@ -72,7 +72,6 @@ public:
     }
 
     void want_update() override { wants_update_ = true; }
-    void set_paused(bool /*paused*/) override {}
 
     void set_parameter(const std::string& name, std::int32_t value) override {
         socket_.post([this, name, value] {
@@ -188,11 +187,13 @@ private:
         socket_.take(sizeof *size + *size);
         if (!passes_) begin(plain);
         passes_->add(std::move(plain));
-        for (const Query& query : passes_->names.take_queries()) {
-            socket_.send(bytes_of(query));
+        CodeReader& code = passes_->translator.code();
+        for (const std::vector<Query>& queries : {passes_->names.take_queries(), code.take_queries()}) {
+            socket_.send({reinterpret_cast<const std::uint8_t*>(queries.data()), queries.size() * sizeof(Query)});
         }
         // The client then closes the connection.
-        if (passes_->is_terminated && !passes_->names.awaits_replies() && !std::exchange(has_said_goodbye_, true))
+        if (passes_->is_terminated && !passes_->names.awaits_replies() && !code.awaits_replies() &&
+            !std::exchange(has_said_goodbye_, true))
             socket_.send(bytes_of(Query{Query::Type::terminate}));
         return true;
     }
@@ -209,7 +210,7 @@ private:
         translator.emit_lists();
         tails_.clear();
         for (const BlockPtr& tail : translator.tails()) {
-            if (is_events(tail->series().type)) tails_[tail->series()] = tail;
+            if (can_be_tail(*tail)) tails_[tail->series()] = tail;
         }
         updated_to_ = translator.now();
         updated_at_ = Clock::now();

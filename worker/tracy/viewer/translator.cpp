@@ -126,6 +126,8 @@ void Translator::take(const Event& event) {
     const Time time = time_of(event);
     event.kind == Kind::zone_begin ? track.begin(site_of(event), time) : track.end(latest_site(track), time);
     thread.note_zone(time);
+    if (!event.has(with_stack)) return;
+    if (Annotation* const annotation = track.annotation(track.latest(), time)) annotation->stack = thread.stack;
 }
 
 void Translator::take_other(const Event& event) {
@@ -134,6 +136,23 @@ void Translator::take_other(const Event& event) {
         case text:
             text_ = cut_to(max_text_bytes, event.payload);
             break;
+        case second_text:
+            second_text_ = event.payload;
+            break;
+        case staged_stack:
+            return code_.stage(event.payload);
+        case stack:
+            (event.has(serial) ? serial_stack_ : current().stack) = code_.take_stack();
+            break;
+        case frame_count:
+        case stack_frame:
+        case Kind::code:
+        case no_code:
+            return code_.take_reply(event, text_, second_text_);
+        case sample:
+            return take_sample(event);
+        case context_switch:
+            return take_switch(event);
         case staged_location:
             location_ = event.payload;
             break;
@@ -229,9 +248,9 @@ void Translator::take_message(const Event& event) {
     }
     const std::string_view text = event.has(staged) ? text_ : names_.text(Query::Type::string, event.key);
     const auto severity = static_cast<VisorSeverity>(std::min<std::uint64_t>(event.mode >> 4, VISOR_SEVERITY_FATAL));
-    builder_.add(Message{time_of(event), current().track().id(),
-                         greeting_.protocol->has_severities ? severity : VISOR_SEVERITY_INFO,
-                         std::string(cut_to(max_text_bytes, text))});
+    builder_.add(Message{
+        time_of(event), current().track().id(), greeting_.protocol->has_severities ? severity : VISOR_SEVERITY_INFO,
+        std::string(cut_to(max_text_bytes, text)), event.has(with_stack) ? current().stack : StackId::none});
 }
 
 void Translator::take_frame(const Event& event) {
@@ -304,7 +323,8 @@ void Translator::take_memory(const Event& event) {
     const std::uint64_t key = event.has(staged) ? pool_ : event.key;
     const SiteId pool = key != 0 ? site_named(Query::Type::string, key, site_in_bytes)
                                  : intern({.name = "heap", .flags = site_in_bytes});
-    serial_.add(thread(event.thread), time_of(event), AllocationEvent{event.id, event.value, pool, kind});
+    serial_.add(thread(event.thread), time_of(event), AllocationEvent{event.id, event.value, pool, kind},
+                event.has(with_stack) ? serial_stack_ : StackId::none);
 }
 
 void Translator::take_section(const Event& event) {
@@ -364,6 +384,29 @@ void Translator::set_parameter(std::uint32_t index, std::int32_t value) {
         parameter.value = std::clamp(value, parameter.least, parameter.most);
 }
 
+void Translator::take_sample(const Event& event) {
+    const auto [address, callers] = code_.take_sample();
+    if (event.time == 0) return;
+    const std::uint32_t stream = raw(thread(event.thread).id());
+    const Time period = std::clamp<Time>(greeting_.welcome.sample_period_ns, 1000, one_second);
+    sampling_.hz = static_cast<std::uint32_t>(one_second / period);
+    sampling_.is_privileged = sampling_.is_privileged || event.has(waiting);
+    event.has(waiting)
+        ? builder_.add(Series{BlockType::wait_stacks, stream}, WaitStack{time_of(event), address, callers})
+        : builder_.add(Series{BlockType::samples, stream}, Sample{time_of(event), address, callers, period});
+}
+
+// Those of other programs are left out, and so are those of a thread that has done nothing else yet.
+void Translator::take_switch(const Event& event) {
+    using State = ThreadSpan::State;
+    const bool is_runnable = event.mode == scheduling::runnable || event.mode == scheduling::ready_on_windows;
+    for (const auto& [id, state] :
+         {std::pair(event.thread, is_runnable ? State::preempted : State::waiting), {event.id, State::running}}) {
+        if (threads_.contains(id))
+            spans_.change(thread(id).id(), time_of(event), state, static_cast<std::uint32_t>(event.value));
+    }
+}
+
 void Translator::take_crash(const Event& event) {
     const std::string_view text = cut_to(max_text_bytes, names_.text(Query::Type::string, event.key));
     // With fibers, Tracy's client overwrites the low half of this time.
@@ -371,7 +414,7 @@ void Translator::take_crash(const Event& event) {
     const TrackId track = current().track().id();
     builder_.add(Message{time, track, VISOR_SEVERITY_FATAL, std::string(text)});
     const std::string headline(cut_to(max_label_bytes, text.substr(0, text.find('\n'))));
-    builder_.emit(encode_list<Incident>({{Incident::Kind::crash, time, time, track, 0, headline}}));
+    builder_.emit(encode_list<Incident>({{Incident::Kind::crash, time, time, track, 0, headline, 0, current().stack}}));
     has_crashed_ = true;
 }
 
@@ -385,6 +428,8 @@ void Translator::emit_lists() {
     std::vector<BlockPtr> lists = intervals_.lists(now_);
     lists.insert(lists.end(), {encode_list(tags_), encode_list(parameters), encode_list(serial_.locks.open(now_)),
                                encode_list(fibers_.running(now_)), encode_list(serial_.pools.list())});
+    lists.push_back(encode_list(code_.modules()));
+    if (sampling_.hz > 0) lists.push_back(encode_list<Sampling>({sampling_}));
     for (const BlockPtr& list : lists_.among(std::move(lists), true)) {
         builder_.emit(list);
     }

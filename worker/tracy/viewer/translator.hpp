@@ -3,6 +3,8 @@
 
 #include "worker/collector/changed_lists.hpp"
 #include "worker/collector/open_intervals.hpp"
+#include "worker/collector/thread_spans.hpp"
+#include "worker/tracy/viewer/code_reader.hpp"
 #include "worker/tracy/viewer/gpu_reader.hpp"
 #include "worker/tracy/viewer/names.hpp"
 #include "worker/tracy/viewer/serial_events.hpp"
@@ -24,6 +26,7 @@ public:
     void take(const Event& event);
     // The latest time of any event.
     Time now() const { return now_; }
+    CodeReader& code() { return code_; }
     bool has_crashed() const { return has_crashed_; }
     std::optional<std::uint32_t> parameter_index(const std::string& name) const;
     // The client does not confirm it.
@@ -66,6 +69,8 @@ private:
     void take_section(const Event& event);
     void take_gpu(const Event& event);
     void take_parameter(const Event& event);
+    void take_sample(const Event& event);
+    void take_switch(const Event& event);
     void take_crash(const Event& event);
 
     const Greeting greeting_;
@@ -77,12 +82,16 @@ private:
     Fibers fibers_{track_ids_, builder_, reports_};
     OpenIntervals intervals_{builder_, reports_};
     SerialEvents serial_;
+    CodeReader code_{builder_, greeting_.welcome};
+    ThreadSpans spans_{builder_};
     ChangedLists lists_;
     Time now_ = 0;
     bool has_crashed_ = false;
 
     // What has come ahead of its event.
     std::string text_;
+    std::string second_text_;
+    StackId serial_stack_{};
     std::string location_;
     std::string image_;
     std::uint64_t pool_ = 0;
@@ -99,6 +108,7 @@ private:
     std::map<std::uint64_t, std::optional<Time>> sections_;  // the open ones, and the ends that came first
     std::map<std::uint32_t, Parameter> parameters_;
     std::vector<Tag> tags_;
+    Sampling sampling_;
 };
 
 }  // namespace visor::tracy_wire

@@ -46,9 +46,8 @@
 #define VISOR_TRACY_SITE(site, name, color) \
     static VisorSite site = {name, TracyFunction, TracyFile, TracyLine, (uint32_t)(color), 0, 0, 0}
 
-/* Each zone, allocation and message passes its wanted depth of call stack here. Visor records no stacks. */
 VISOR_DETAIL_INLINE void visor_tracy_take_stack(int32_t depth) {
-    (void)depth;
+    if (depth > 0) visor_stack((uint32_t)depth);
 }
 
 VISOR_DETAIL_INLINE VisorZone visor_tracy_begin(VisorSite* site, int32_t depth, bool active) {
@@ -75,26 +74,27 @@ VISOR_DETAIL_INLINE VisorZone visor_tracy_begin_at(VisorSite site, int32_t depth
 }
 
 /* A null pool is the heap. */
-static inline void visor_tracy_alloc(const void* address, size_t size, int32_t depth, const char* pool) {
+VISOR_DETAIL_INLINE void visor_tracy_alloc(const void* address, size_t size, int32_t depth, const char* pool) {
     VisorSite named = {pool, NULL, NULL, 0, 0, 0, 0, 0};
-    visor_tracy_take_stack(depth);
+    if (address) visor_tracy_take_stack(depth);
     visor_memory_alloc(pool ? &named : NULL, (uintptr_t)address, size);
 }
 
 static inline void visor_tracy_free(const void* address, int32_t depth, const char* pool) {
     VisorSite named = {pool, NULL, NULL, 0, 0, 0, 0, 0};
-    visor_tracy_take_stack(depth);
+    (void)depth;
     visor_memory_free(pool ? &named : NULL, (uintptr_t)address);
 }
 
 static inline void visor_tracy_discard(const char* pool, int32_t depth) {
     VisorSite named = {pool, NULL, NULL, 0, 0, 0, 0, 0};
-    visor_tracy_take_stack(depth);
+    (void)depth;
     visor_memory_discard(pool ? &named : NULL);
 }
 
 /* Tracy's severities have Visor's numbers. A message has no colour here. */
-static inline void visor_tracy_message(int severity, uint32_t color, int32_t depth, size_t size, const char* text) {
+VISOR_DETAIL_INLINE void visor_tracy_message(int severity, uint32_t color, int32_t depth, size_t size,
+                                             const char* text) {
     (void)color;
     visor_tracy_take_stack(depth);
     visor_message((VisorSeverity)severity, text, size);

@@ -92,10 +92,13 @@ int64_t ___tracy_get_time() {
 }
 
 int ___tracy_begin_sampling_profiling() {
-    return 0;
+    visor_sample(1000);
+    return visor_is_recording() ? 1 : 0;
 }
 
-void ___tracy_end_sampling_profiling() {}
+void ___tracy_end_sampling_profiling() {
+    visor_sample(0);
+}
 
 void ___tracy_set_thread_name(const char* name) {
     visor_thread_name(name);

@@ -46,12 +46,10 @@ void ___tracy_emit_gpu_zone_begin_alloc(___tracy_gpu_zone_begin_data data) {
 }
 
 void ___tracy_emit_gpu_zone_begin_callstack(___tracy_gpu_zone_begin_callstack_data data) {
-    visor_tracy_take_stack(data.depth);
     begin_gpu_zone(data, site_at(data.srcloc));
 }
 
 void ___tracy_emit_gpu_zone_begin_alloc_callstack(___tracy_gpu_zone_begin_callstack_data data) {
-    visor_tracy_take_stack(data.depth);
     begin_gpu_zone(data, site_with_id(data.srcloc));
 }
 

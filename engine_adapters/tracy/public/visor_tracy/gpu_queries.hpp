@@ -112,7 +112,7 @@ public:
     GpuScope(Context* context, VisorSite& site, Commands commands, int32_t depth, bool active)
         : context_(context), commands_(commands) {
         if (!active || context == nullptr) return;
-        visor_tracy_take_stack(depth);
+        static_cast<void>(depth);  // a GPU zone has no stack
         zone_ = context->queries.begin(commands, &site);
         if (zone_) context->write(commands, 2 * *zone_);
     }

@@ -1,0 +1,6 @@
+set(sources sampler_${VISOR_OS}.cpp unwind_${VISOR_OS}.cpp)
+if(NOT WIN32)
+    list(APPEND sources frame_rules_linux.cpp perf_ring_linux.cpp)
+endif()
+target_sources(visor_client PRIVATE api_${VISOR_OS}.cpp ${sources})
+set_source_files_properties(${sources} TARGET_DIRECTORY visor_client PROPERTIES UNITY_GROUP stacks)

@@ -1,0 +1,116 @@
+// How to get from a frame to its caller's on x86-64 Linux. The rules come from the modules' own .eh_frame, so
+// that a machine with no library for it still gives whole stacks, and are kept for each address.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <span>
+
+namespace visor {
+
+struct Registers {
+    std::uint64_t fp = 0;
+    std::uint64_t sp = 0;
+    std::uint64_t ip = 0;
+};
+
+// Offsets are in words. The frame's top is the stack pointer from before the call that made it.
+struct FrameRule {
+    enum class Kind : std::uint32_t {
+        outermost,
+        frame_pointer,  // the usual pair of the caller's frame pointer and the return address
+        from_sp,        // the top is `offset` above the stack pointer
+        from_fp,
+        realigned,  // it has that pair, but its top is stored `offset` below the frame pointer
+        signal,
+    };
+
+    Kind kind : 3;
+    std::uint32_t saved_fp : 8;  // below the top; 0 if the register still holds the caller's
+    std::uint32_t offset : 21;
+};
+
+// The address must be in code that stays loaded during the call.
+FrameRule read_frame_rule(std::uint64_t address);
+
+// Each has the rest of its address above its rule.
+inline std::array<std::atomic<std::uint64_t>, 1 << 15> known_frame_rules;
+
+// `memory.read(address, word)` returns false for what it cannot read, and `memory.rule(address)` reads a rule.
+template <typename Memory>
+[[gnu::always_inline]] inline std::size_t walk_stack(Registers at, Memory& memory, std::span<std::uint64_t> addresses) {
+    using Kind = FrameRule::Kind;
+    constexpr std::uint64_t word = 8;
+    std::size_t count = 0;
+    while (count < addresses.size() && at.ip + 1 > 4096 && at.ip >> 47 == 0) {
+        addresses[count++] = at.ip;
+        std::atomic<std::uint64_t>& slot = known_frame_rules[(at.ip ^ at.ip >> 15) % known_frame_rules.size()];
+        const std::uint64_t tag = ~(at.ip >> 15) << 32;
+        std::uint64_t entry = slot.load(std::memory_order_relaxed);
+        if ((entry ^ tag) >> 32 != 0) [[unlikely]] {
+            entry = tag | std::bit_cast<std::uint32_t>(memory.rule(at.ip));
+            slot.store(entry, std::memory_order_relaxed);
+        }
+        const auto rule = std::bit_cast<FrameRule>(static_cast<std::uint32_t>(entry));
+        const Registers inner = at;
+        // A branch of its own lets the processor run ahead of the rule.
+        if (rule.kind == Kind::frame_pointer) {
+            at.sp = inner.fp + 2 * word;
+            if (!memory.read(inner.fp + word, at.ip) || !memory.read(inner.fp, at.fp)) break;
+        } else if (rule.kind == Kind::from_sp || rule.kind == Kind::from_fp) {
+            at.sp = (rule.kind == Kind::from_sp ? inner.sp : inner.fp) + rule.offset * word;
+            if (!memory.read(at.sp - word, at.ip)) break;
+            // In an epilogue the rule can name a slot that has been popped.
+            const std::uint64_t saved = at.sp - rule.saved_fp * word;
+            if (rule.saved_fp != 0 && saved >= inner.sp && !memory.read(saved, at.fp)) break;
+        } else if (rule.kind == Kind::realigned) {
+            if (!memory.read(inner.fp - rule.offset * word, at.sp) || !memory.read(inner.fp + word, at.ip) ||
+                !memory.read(inner.fp, at.fp))
+                break;
+        } else if (rule.kind == Kind::signal) {
+            // These are the places of the three in a ucontext_t.
+            if (!memory.read(inner.sp + 120, at.fp) || !memory.read(inner.sp + 160, at.sp) ||
+                !memory.read(inner.sp + 168, at.ip))
+                break;
+            continue;
+        } else {
+            break;
+        }
+        if (at.sp <= inner.sp) break;
+        --at.ip;
+    }
+    return count;
+}
+
+// Whether the word can be read, by a system call that changes nothing.
+bool is_readable(std::uint64_t address);
+
+// The memory of this process, with no fault whatever a rule or a frame pointer says.
+class CheckedMemory {
+public:
+    // All from `low` up to `high` can be read.
+    CheckedMemory(std::uint64_t low, std::uint64_t high) : low_(low), size_(high - low) {}
+
+    [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool read(std::uint64_t address, std::uint64_t& word) {
+        if (address % sizeof word != 0) return false;
+        if (address - low_ >= size_) [[unlikely]] {
+            if (!is_readable(address)) return false;
+            size_ = page_bytes;
+            low_ = address / page_bytes * page_bytes;
+        }
+        word = *reinterpret_cast<const std::uint64_t*>(address);
+        return true;
+    }
+
+    static FrameRule rule(std::uint64_t address) { return read_frame_rule(address); }
+
+    static constexpr std::uint64_t page_bytes = 4096;
+
+private:
+    std::uint64_t low_;
+    std::uint64_t size_;
+};
+
+}  // namespace visor

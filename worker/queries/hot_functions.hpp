@@ -1,0 +1,12 @@
+// What the samples add to the explanation of a hitch.
+#pragma once
+
+#include "worker/history/snapshot.hpp"
+#include "worker/model/hitch.hpp"
+
+namespace visor {
+
+// Sets Cause::functions of the causes that made it slow. For many hitches, hold a CodeIndex meanwhile.
+void name_hot_functions(const Snapshot& snapshot, Hitch& hitch);
+
+}  // namespace visor

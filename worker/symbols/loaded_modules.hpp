@@ -1,0 +1,18 @@
+// The executable and the libraries of this process.
+#pragma once
+
+#include "worker/model/code.hpp"
+
+namespace visor {
+
+struct LoadedModule {
+    Module module;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+};
+
+// Cheap. It differs from the last when a module has been loaded or unloaded.
+std::uint64_t module_version();
+std::vector<LoadedModule> loaded_modules();
+
+}  // namespace visor
