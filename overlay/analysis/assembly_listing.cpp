@@ -21,7 +21,7 @@ void Shares::draw(const Canvas& canvas, Rect& row, CodeCost cost) const {
     if (cost.total == 0) return;
     const auto bar = [&](std::uint64_t part) {
         const float share = static_cast<float>(part) / static_cast<float>(of_symbol);
-        return first.between(first.left, first.left + std::ceil(2 * first.width() * share)).inset(0, 1);
+        return first.between(first.left, first.left + std::ceil((first.width() + px(4)) * share)).inset(0, 1);
     };
     canvas.fill(bar(cost.total), with_alpha(colors::lock_wait, 60));
     canvas.fill(bar(cost.self), with_alpha(colors::lock_wait, 90));

@@ -65,6 +65,7 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"Backspace", "Zoom out of the flame graph"},
         {"Ctrl+Tab", "The panel's next tab; with Shift, the one before"},
         {"Ctrl+E", "Enlarge the panel, or shrink it again"},
+        {"Ctrl+L", "The samples"},
         {"Ctrl+P", "The game's parameters"},
         {"Wheel", "Zoom; over the frame graph, scroll it"},
         {"Shift+Wheel", "Scroll the tracks"},

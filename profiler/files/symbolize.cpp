@@ -43,12 +43,14 @@ std::map<CodeAddress, bool> addresses_in(const Snapshot& capture, const CodeInde
     for (const StackNode& node : index.nodes()) {
         addresses.try_emplace(node.address);
     }
-    StackWeights sampled;
-    for (const bool waits : {false, true}) {
+    for (const bool waits : {true, false}) {
+        StackWeights sampled;
         add_samples(sampled, capture, {{0, max_time}, {}, waits});
-    }
-    for (const auto& [stack, weight] : sampled) {
-        addresses[stack.first] = true;
+        for (const auto& [stack, weight] : sampled) {
+            for (const CodeAddress address : index.addresses_of(stack.second, stack.first)) {
+                addresses[address] = !waits;
+            }
+        }
     }
     return addresses;
 }

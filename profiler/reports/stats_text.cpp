@@ -215,6 +215,7 @@ std::string functions_table(const Stats& stats, const StackWeights& weights, boo
     };
     // Every wait is in the kernel's scheduler.
     std::vector<FunctionCost> costs = function_costs(*stats.code, weights, {.hides_external = waits});
+    std::erase_if(costs, [&](const FunctionCost& cost) { return static_cast<double>(cost.total) < whole / 200; });
     costs.resize(std::min(costs.size(), waits ? most_rows / 3 : most_rows));
     for (const FunctionCost& cost : costs) {
         table.add({shown(cost.function->name, 60), format_count(cost.self), share(cost.self), format_count(cost.total),

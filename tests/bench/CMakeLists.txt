@@ -8,6 +8,10 @@ target_include_directories(zone_load_bare PRIVATE "${PROJECT_SOURCE_DIR}/engine_
 add_executable(call_costs call_costs.cpp)
 target_link_libraries(call_costs PRIVATE visor::visor)
 
+add_executable(call_costs_with_frame_pointers call_costs.cpp)
+target_link_libraries(call_costs_with_frame_pointers PRIVATE visor::visor)
+target_compile_options(call_costs_with_frame_pointers PRIVATE -fno-omit-frame-pointer)
+
 add_executable(analysis_times analysis_times.cpp)
 target_link_libraries(analysis_times PRIVATE visor_worker)
 
@@ -27,8 +31,8 @@ add_executable(figures figures.cpp)
 target_link_libraries(figures PRIVATE visor_json visor_fmt visor_test_desktop)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
-add_dependencies(figures call_costs layer_load stream_costs visor_program zone_load zone_load_bare)
+add_dependencies(figures call_costs call_costs_with_frame_pointers layer_load stream_costs visor_program zone_load zone_load_bare)
 
-foreach(program IN ITEMS analysis_times figures call_costs layer_load stream_costs zone_load zone_load_bare)
+foreach(program IN ITEMS analysis_times figures call_costs call_costs_with_frame_pointers layer_load stream_costs zone_load zone_load_bare)
     visor_own_code(${program})
 endforeach()

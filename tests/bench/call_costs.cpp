@@ -1,17 +1,20 @@
 // The cost of a pair of calls on the calling thread. It measures as `zone_load empty` does.
 //
-//   call_costs names | allocations | locks
+//   call_costs names | allocations | locks | stacks | interruptions
 
 #include <x86intrin.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <ctime>
+#include <map>
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <visor/visor.hpp>
@@ -42,7 +45,7 @@ double median(std::vector<double>& values) {
 }
 
 template <typename Step>
-void measure(Step step) {
+void measure(Step step, int pause_ms = 6) {
     std::vector<double> floor_ns;
     std::vector<double> step_ns;
     for (int done = 0; done < batches; ++done) {
@@ -51,7 +54,7 @@ void measure(Step step) {
             __rdtsc();
         }));
         step_ns.push_back(ns_per_step(step));
-        std::this_thread::sleep_for(std::chrono::milliseconds(6));
+        std::this_thread::sleep_for(std::chrono::milliseconds(pause_ms));
     }
     std::printf("floor_ns %.2f\nstep_ns %.2f\nsteps %d\nthread_ns %.0f\n", median(floor_ns), median(step_ns),
                 batch * batches, thread_ns());
@@ -83,13 +86,57 @@ void measure_locks() {
     measure([&](int) { const std::lock_guard lock(marked); });
 }
 
+// So many frames deep, of different functions.
+template <int Depth>
+[[gnu::noinline]] void nested(void (*innermost)()) {
+    if constexpr (Depth == 0) {
+        innermost();
+    } else {
+        nested<Depth - 1>(innermost);
+    }
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+void measure_stacks() {
+    nested<16>([] {
+        measure(
+            [](int) {
+                VISOR_STACK(16);
+                VISOR_ZONE("with a stack");
+            },
+            12);
+    });
+}
+
+// How much of two seconds a busy thread is kept from its work. Other programs' long turns do not count.
+void measure_interruptions() {
+    VISOR_FRAME();
+    nested<16>([] {
+        using Clock = std::chrono::steady_clock;
+        using namespace std::chrono_literals;
+        Clock::duration worked{};
+        Clock::duration lost{};
+        for (Clock::time_point last = Clock::now(); worked < 2s;) {
+            const Clock::time_point now = Clock::now();
+            const Clock::duration step = now - std::exchange(last, now);
+            if (step < 1ms) (step < 500ns ? worked : lost) += step;
+        }
+        std::printf("lost_percent %.3f\nthread_ns %.0f\n", 100 * std::chrono::duration<double>(lost) / worked,
+                    thread_ns());
+    });
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-    const std::string_view mode = argc == 2 ? argv[1] : "";
-    if (mode != "names" && mode != "allocations" && mode != "locks") {
-        std::fputs("usage: call_costs names | allocations | locks\n", stderr);
+    const std::map<std::string_view, void (*)()> modes{{"names", measure_names},
+                                                       {"allocations", measure_allocations},
+                                                       {"locks", measure_locks},
+                                                       {"stacks", measure_stacks},
+                                                       {"interruptions", measure_interruptions}};
+    if (argc != 2 || !modes.contains(argv[1])) {
+        std::fputs("usage: call_costs names | allocations | locks | stacks | interruptions\n", stderr);
         return 2;
     }
-    (mode == "names" ? measure_names : mode == "locks" ? measure_locks : measure_allocations)();
+    modes.at(argv[1])();
 }

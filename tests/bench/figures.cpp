@@ -116,6 +116,26 @@ void measure_recording(Figures& figures) {
     figures.add("  its memory", "MB", 100, stats.peak_bytes() / megabyte);
 }
 
+void measure_stacks(Figures& figures) {
+    const ScratchFolder folder;
+    const std::string file = folder / "run.visor";
+    const std::string load = PROGRAMS "/call_costs";
+    const Run framed = recorded({load + "_with_frame_pointers", "stacks"}, file, 3'000'000);
+    figures.add("Zone with a 16-frame stack, with frame pointers", "F", 5, framed["step_ns"] / framed["floor_ns"]);
+    const Run plain = recorded({load, "stacks"}, file, 3'000'000);
+    figures.add("  without them", "F", 20, plain["step_ns"] / plain["floor_ns"]);
+
+    const Run alone({load, "interruptions"});
+    const Run sampled({load, "interruptions"}, {"VISOR_SAMPLE_HZ=1000"});
+    const Run perf({"perf", "record", "-q", "-g", "-e", "cpu-clock", "-F", "1000", "-o", folder / "perf.data", load,
+                    "interruptions"});
+    figures.add("Sampling at 1 kHz, of a busy thread's time", "%", 0, sampled["lost_percent"] - alone["lost_percent"]);
+    figures.add("  perf record -g", "%", 0, perf["lost_percent"] - alone["lost_percent"]);
+    figures.add("  Visor's, less perf's", "%", 1, sampled["lost_percent"] - perf["lost_percent"]);
+    figures.add("  Visor's threads, of a core, with the symbols", "%", 0,
+                100 * (sampled.cpu_ns - sampled["thread_ns"]) / sampled["thread_ns"]);
+}
+
 // The default budget of 128 MB is full after some 130 million zones. From there on memory must be flat.
 void measure_growth(Figures& figures) {
     const Run bare({PROGRAMS "/zone_load_bare", "game", "1"});
@@ -212,14 +232,19 @@ void measure_large_file(Figures& figures) {
 }  // namespace
 }  // namespace visor
 
-// With "layer", only those figures.
+// With "layer" or "stacks", only those figures.
 int main(int count, char** arguments) {
     try {
         visor::Figures figures;
+        const std::string only = count > 1 ? arguments[1] : "";
+        for (int round = 0; round < visor::rounds && only != "layer"; ++round) {
+            visor::measure_stacks(figures);
+        }
+        if (only == "stacks") return figures.print() ? 0 : 3;
         for (int round = 0; round < visor::overlay_rounds; ++round) {
             visor::measure_layer(figures);
         }
-        if (count > 1 && arguments[1] == std::string("layer")) return figures.print() ? 0 : 3;
+        if (only == "layer") return figures.print() ? 0 : 3;
         for (int round = 0; round < visor::rounds; ++round) {
             visor::measure_recording(figures);
         }

@@ -47,7 +47,7 @@ protected:
         return 1 + static_cast<int>(std::ranges::count(source.substr(0, source.find("// the hot loop")), '\n'));
     }
 
-    void expect_three_to_one() const {
+    void expect_three_to_one(bool knows_idle_threads = true) const {
         const Json stats = report();
         const Json three = named(stats["symbols"], "three_parts");
         const double both =
@@ -62,12 +62,13 @@ protected:
         // It has no frame pointers.
         EXPECT_GE(named(stats["symbols"], "descend").value("total_samples", 0), both);
 
+        const Json worker = named(stats["threads"], "worker");
+        EXPECT_NEAR(worker.value("running_ns", 0.0) / 1e6, worker.value("sample_count", 0), 0.15 * both);
+        if (!knows_idle_threads) return;
         // Starting and ending take a moment, in which a sample may fall.
         const Json sleeper = named(stats["threads"], "sleeper");
         EXPECT_LE(sleeper.value("sample_count", 99), 1);
         EXPECT_GT(sleeper.value("waiting_ns", 0.0), 100 * sleeper.value("running_ns", 1e18));
-        const Json worker = named(stats["threads"], "worker");
-        EXPECT_NEAR(worker.value("running_ns", 0.0) / 1e6, worker.value("sample_count", 0), 0.15 * both);
     }
 
     ScratchFolder folder;
@@ -165,6 +166,23 @@ TEST_F(Sampled, ExplainsAHitchByItsHottestFunction) {
     ASSERT_EQ(record({program, "0", "hitch"}).status, 0);
     EXPECT_THAT(report("hitches")["hitches"].at(0)["line"].get<std::string>(),
                 testing::ContainsRegex("outside any zone .*, in three_parts [0-9]+%"));
+}
+
+TEST_F(Sampled, ReachesAViewerInEitherProtocol) {
+    for (const std::string scheme : {"", "tracy://"}) {
+        Process game({program, "4", "shares"},
+                     {"VISOR_SAMPLE_HZ=1000", scheme.empty() ? "VISOR_LISTEN=0" : "VISOR_TRACY_PORT=0",
+                      "XDG_DATA_HOME=" + folder.path().string()});
+        ASSERT_TRUE(wait_until([&] { return game.err().ends_with('\n'); }));
+        const std::string announced = game.err().substr(0, game.err().size() - 1);
+        const Outcome captured =
+            run({VISOR_PROGRAM, "capture", scheme + announced.substr(announced.rfind(' ') + 1), "-o", output});
+        ASSERT_EQ(captured.status, 0) << captured.err;
+        SCOPED_TRACE(scheme);
+        expect_three_to_one(scheme.empty());
+        const std::shared_ptr<const CodeIndex> code = CodeIndex::of(*open_capture(output));
+        EXPECT_FALSE(code->code_of(code->only_symbol_named("three_parts")->symbol).empty());
+    }
 }
 
 TEST_F(Sampled, CanBeSwitchedOnLater) {

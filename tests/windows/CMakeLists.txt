@@ -32,6 +32,19 @@ endforeach()
 visor_add_tests(plugin_tests SOURCES layer_test.cpp plugin_test.cpp LIBRARIES visor_json visor_test_process visor_worker)
 add_dependencies(plugin_tests engine physics scenarios dormant_game module_host tracy_game visor_beside_tests visor_program)
 
+if(MINGW)
+    # Wine's DbgHelp reads DWARF up to version 4.
+    add_executable(hot_loops programs/hot_loops.cpp)
+    visor_own_code(hot_loops)
+    target_compile_options(hot_loops PRIVATE -gdwarf-4)
+    target_link_options(hot_loops PRIVATE LINKER:--build-id)
+    target_link_libraries(hot_loops PRIVATE visor::visor)
+    add_custom_command(TARGET hot_loops POST_BUILD VERBATIM
+        COMMAND "${CMAKE_STRIP}" "$<TARGET_FILE:hot_loops>" -o "$<TARGET_FILE_DIR:hot_loops>/stripped_loops.exe")
+    visor_add_tests(sampling_tests SOURCES sampling_test.cpp LIBRARIES visor_test_process visor_worker ALONE *)
+    add_dependencies(sampling_tests hot_loops scenarios visor_beside_tests visor_program)
+endif()
+
 # One at a time, since there is one keyboard.
 visor_add_tests(adapter_tests SOURCES adapter_test.cpp LIBRARIES visor d3d12 ALONE *)
 add_dependencies(adapter_tests visor_beside_tests)

@@ -21,7 +21,7 @@ void CodeRecorder::refresh_modules() {
     recent_.assign(4096, {});
 }
 
-StackId CodeRecorder::intern(std::span<const std::uint64_t> addresses, Time time) {
+StackId CodeRecorder::intern(std::span<const std::uint64_t> addresses, Time time, bool is_sampled) {
     if (addresses.empty()) return StackId::none;
     refresh_modules();
     const std::uint64_t hash = XXH3_64bits(addresses.data(), addresses.size_bytes());
@@ -31,7 +31,7 @@ StackId CodeRecorder::intern(std::span<const std::uint64_t> addresses, Time time
     for (const std::uint64_t address : addresses) {
         located_.push_back(modules_.locate(address, time));
     }
-    const StackId stack = stacks_.intern(located_, [&](CodeAddress address) { ask(address, false, time); });
+    const StackId stack = stacks_.intern(located_, [&](CodeAddress address) { ask(address, is_sampled, time); });
     if (stack == StackId::none) reports_.report(Fault::too_many_stacks, SiteId::none, TrackId::none, time);
     // An earlier event may be from a module that has since been replaced.
     if (time >= last_pass_) recent = {hash, stack};

@@ -19,9 +19,9 @@ public:
 
     // At the start of each pass.
     void begin_pass(Time now);
-    // Innermost first.
-    StackId intern(std::span<const std::uint64_t> addresses, Time time);
-    // Of the innermost frame of a sample, whose code is wanted too.
+    // Innermost first. The code of what is sampled is stored too.
+    StackId intern(std::span<const std::uint64_t> addresses, Time time, bool is_sampled = false);
+    // Of the innermost frame of a sample.
     CodeAddress locate_sampled(std::uint64_t address, Time time);
     // Stores the symbols that have been found, after waiting up to `patience` for all of them.
     void take_symbols(Time patience);

@@ -80,7 +80,7 @@ void SampledThreads::take(const ThreadEvent& event, Time time) {
         return spans_.change(thread.track, time, state, event.core);
     }
     if (event.addresses.empty()) return;
-    const StackId callers = all_.code.intern(std::span(event.addresses).subspan(1), time);
+    const StackId callers = all_.code.intern(std::span(event.addresses).subspan(1), time, event.kind == Kind::sample);
     const CodeAddress address = all_.code.locate_sampled(event.addresses.front(), time);
     if (event.kind == Kind::wait_stack)
         return all_.builder.add(Series{BlockType::wait_stacks, raw(thread.track)}, WaitStack{time, address, callers});

@@ -30,7 +30,10 @@ struct Cause {
     Time typical = 0;
     std::uint64_t allocations = 0;  // made in the zone, on that track
     std::uint64_t typical_allocations = 0;
-    std::string functions;  // the hottest, by the samples. Not stored, since symbols may come later
+
+    // From the samples. They are not stored, since symbols may come later.
+    std::string functions;  // the hottest
+    Time preempted = 0;     // if that is much of the excess
 
     Time excess() const { return time - typical; }
 };

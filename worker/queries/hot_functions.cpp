@@ -4,6 +4,7 @@
 
 #include "worker/blocks/zone_decoder.hpp"
 #include "worker/queries/records.hpp"
+#include "worker/queries/schedule.hpp"
 #include "worker/queries/stack_costs.hpp"
 #include "worker/wording/format.hpp"
 
@@ -40,6 +41,10 @@ void name_hot_functions(const Snapshot& snapshot, Hitch& hitch) {
     for (Cause& cause : hitch.causes) {
         const bool is_code = cause.kind == Cause::Kind::zone || cause.kind == Cause::Kind::unmarked;
         if (!is_code || cause.excess() < hitch.causes.front().excess() / 4) continue;
+        if (&cause == hitch.causes.data()) {
+            const Time preempted = scheduled_time(snapshot, cause.track, range_of(hitch)).preempted;
+            if (preempted > cause.excess() / 4) cause.preempted = preempted;
+        }
         const std::vector<Sample> samples = samples_behind(snapshot, cause, range_of(hitch));
         if (samples.size() < least_samples) continue;
         // Samples say nothing of a thread that mostly waited, so the shares are of its time.

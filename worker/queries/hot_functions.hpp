@@ -6,7 +6,8 @@
 
 namespace visor {
 
-// Sets Cause::functions of the causes that made it slow. For many hitches, hold a CodeIndex meanwhile.
+// Sets Cause::functions and Cause::preempted of the causes that made it slow. For many hitches, hold a CodeIndex
+// meanwhile.
 void name_hot_functions(const Snapshot& snapshot, Hitch& hitch);
 
 }  // namespace visor

@@ -10,7 +10,7 @@ namespace visor {
 namespace {
 
 // So that a viewer can follow a call, without the symbols taking in the whole program.
-constexpr std::size_t max_callee_bytes = std::size_t{4} << 10;
+constexpr std::size_t max_callee_bytes = 1024;
 
 // Wherever the bytes could be a direct call or a far jump on x86-64. Few wrong ones hit the start of a function.
 std::set<std::uint64_t> possible_targets(std::string_view code, std::uint64_t start) {

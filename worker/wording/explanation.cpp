@@ -61,6 +61,7 @@ std::string cause_circumstances(const Snapshot& snapshot, const Cause& cause) {
         const char* const link = cause.route == Cause::Route::lock ? "holding lock " : "running job ";
         parts.push_back(link + site_name(snapshot.site(cause.route_site)));
     }
+    if (cause.preempted > 0) parts.push_back("pre-empted for " + format_time(cause.preempted));
     if (is_allocation_burst(cause)) parts.push_back(format_count(cause.allocations, "allocation"));
     return fmt::format("{}", fmt::join(parts, ", "));
 }

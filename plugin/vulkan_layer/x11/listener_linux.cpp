@@ -39,7 +39,7 @@ public:
 
 private:
     void run() noexcept {
-        become_own_thread("visor-input");
+        become_own_thread("visor input");
         std::optional<Connection> connection;
         try {
             connection.emplace();

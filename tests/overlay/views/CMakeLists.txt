@@ -6,5 +6,5 @@ target_link_libraries(visor_test_screen PUBLIC visor_overlay visor_test_recordin
 visor_add_tests(view_tests SOURCES analysis_tabs_test.cpp compare_tab_test.cpp frame_search_test.cpp hitch_views_test.cpp
     gpu_views_test.cpp inspect_test.cpp live_test.cpp robustness_test.cpp
     job_views_test.cpp lock_views_test.cpp memory_views_test.cpp panel_test.cpp
-    notes_test.cpp source_view_test.cpp track_order_test.cpp zone_keys_test.cpp
-    LIBRARIES visor_test_process visor_test_screen)
+    notes_test.cpp sample_views_test.cpp source_view_test.cpp track_order_test.cpp zone_keys_test.cpp
+    LIBRARIES visor_disassembly visor_test_process visor_test_screen)

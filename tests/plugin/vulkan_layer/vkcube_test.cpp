@@ -145,6 +145,26 @@ TEST_F(Vkcube, IsInspectedWithClicksAndTypedTextAndSurvivesTheEscapeThatEndsIt) 
     finish();
 }
 
+TEST_F(Vkcube, ShowsAFlameGraphOfItsSamples) {
+    start_and_focus({"vkcube", "--width", "1100", "--height", "600"}, {"--overlay", "timeline", "--sample"});
+    ASSERT_TRUE(wait_for_window(shows_gpu_timeline));
+    desktop.press("shift+F7");
+    ASSERT_TRUE(wait_until([&] { return desktop.focused() != window; }));
+    // The driver's frames, and those that start its threads, are grey. No table has so much of that.
+    const auto has_flames = [](const Picture& picture) {
+        return bottom_of(picture).count_near(pixel_of(colors::quiet_hold), 1) > picture.width * 20;
+    };
+    ASSERT_FALSE(has_flames(desktop.screenshot().crop(desktop.area_of(window))));
+    // A short frame may have no sample.
+    EXPECT_TRUE(wait_until([&] {
+        desktop.press("Left");
+        desktop.press("ctrl+l");
+        const Area area = desktop.area_of(window);
+        return desktop.wait_for_picture([&](const Picture& screen) { return has_flames(screen.crop(area)); },
+                                        std::chrono::seconds(2));
+    }));
+}
+
 TEST_F(Vkcube, KeepsItsTimelineThroughResizes) {
     start_and_focus({"vkcube"}, {"--overlay", "timeline"});
     ASSERT_TRUE(wait_for_window(shows_gpu_timeline));

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "tests/worker/tracy/strict_viewer.hpp"
+#include "worker/queries/code_index.hpp"
 #include "worker/queries/locks.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/zones.hpp"
@@ -21,10 +22,21 @@ std::multiset<std::string> contents_of(const Snapshot& all) {
     std::multiset<std::string> lines;
     const auto name = [&](SiteId site) { return site == SiteId::none ? "" : all.site(site).name; };
     const auto track = [&](TrackId id) { return all.track(id).name; };
+    const std::shared_ptr<const CodeIndex> code = CodeIndex::of(all);
+    const auto add_stack = [&](Time time, StackId stack) {
+        for (const CodeAddress address : code->addresses_of(stack)) {
+            lines.insert(fmt::format("stack {} {}", time, code->function_at(address).name));
+        }
+    };
     for (const auto& [id, each] : all.tracks) {
+        for (const ThreadSpan& span : records_in<ThreadSpan>(all, {BlockType::thread_spans, raw(id)}, always)) {
+            if (span.state == ThreadSpan::State::running)
+                lines.insert(fmt::format("core {} {} {}-{}", span.core, each.name, span.start, span.end));
+        }
         for (const Zone& zone : zones_in(all, id, always)) {
             const Site& site = all.site(zone.site);
             const Annotation& note = zone.annotation;
+            add_stack(zone.start, note.stack);
             lines.insert(fmt::format("zone {} {} {}:{} on {} {} {}-{} self {} depth {} {} {} {} {}", site.name,
                                      site.function, site.file, site.line, each.name, each.is_fiber, zone.start,
                                      zone.end, zone.self, zone.depth, note.name, note.text, note.value.value_or(0),
@@ -53,11 +65,13 @@ std::multiset<std::string> contents_of(const Snapshot& all) {
     for (const SiteId pool : named_streams(all, BlockType::memory)) {
         for (const MemoryEvent& event : records_in<MemoryEvent>(all, {BlockType::memory, raw(pool)}, always)) {
             const Allocation& made = event.allocation;
+            add_stack(event.time, made.stack);
             lines.insert(fmt::format("memory {} {} {} {} {} {} in {}", name(pool), event.time, raw(event.kind),
                                      made.address, made.size, track(made.track), name(made.zone)));
         }
     }
     for (const Message& message : messages_in(all, always)) {
+        add_stack(message.time, message.stack);
         lines.insert(fmt::format("message {} {} {} {}", message.time, track(message.track), raw(message.severity),
                                  message.text));
     }
@@ -98,6 +112,12 @@ public:
             rig.builder.add(gpu, {outer, start + 2 * ms, start + 9 * ms, 6 * ms, 0, main.track(), start + 1,
                                   main.track(), start + 1});
             rig.put(main, PlotEvent{load, static_cast<double>(random_())}, start + 9 * ms);
+            for (const Writer* thread : {&main, &helper}) {
+                const Series spans{BlockType::thread_spans, raw(thread->track())};
+                const Time turn = start + (thread == &main ? 0 : 5 * ms);
+                rig.builder.add(spans, ThreadSpan{turn, turn + 4 * ms, ThreadSpan::State::running, 1});
+                rig.builder.add(spans, ThreadSpan{turn + 4 * ms, turn + 10 * ms, ThreadSpan::State::waiting, 1});
+            }
             rig.frame(main, start + 10 * ms);
             rig.collect();
             if (number_ % 100 == 99) publish();
@@ -106,6 +126,7 @@ public:
 
     void publish() {
         rig.collect();
+        rig.collector->take_symbols(60 * second);
         rig.collector->seal();
         rig.history.publish({}, 0, {});
     }
@@ -123,6 +144,7 @@ public:
 
 private:
     void play_threads(Time start) {
+        take_stack(start + 10);
         rig.begin(main, outer, start + 10);
         rig.acquire(main, lock, start + 20, start + 20);
         rig.begin(helper, inner, start + 30);
@@ -134,6 +156,7 @@ private:
         rig.put(helper, FrameEvent{ticks, FrameEvent::Kind::end}, start + 3 * ms);
         rig.end(helper, inner, start + 3 * ms);
         if (number_ >= 5) rig.free(main, pool, 0x1000 + 16 * (number_ % 5), start + 3 * ms + 1);
+        take_stack(start + 3 * ms + 2);
         rig.alloc(main, pool, 0x1000 + 16 * (number_ % 5), 100 + number_, start + 3 * ms + 2);
         rig.put(main, ZoneTextEvent{outer}, rig.now, std::string(number_ % 300, 'x'));
         rig.put(main, ZoneNameEvent{outer}, rig.now, "renamed");
@@ -142,12 +165,21 @@ private:
         rig.end(main, outer, start + 4 * ms);
         std::string text(noise_bytes, ' ');
         std::ranges::generate(text, [this] { return static_cast<char>(random_()); });
+        take_stack(rig.now);
         rig.put(main, MessageEvent{VISOR_SEVERITY_ERROR}, rig.now, text);
         if (number_ % 50 == 0) rig.put(main, SectionEvent{1, 5, true}, rig.now, "levelcave");
         if (number_ % 50 == 49) rig.put(main, SectionEvent{1}, rig.now);
         for (std::uint32_t row = 0; number_ % 50 == 1 && row < 4; ++row) {
             rig.put(main, ImageRowEvent{row, 4, 0}, rig.now, text.substr(row, 32));
         }
+    }
+
+    // It takes no time, since Tracy has no place for the cost.
+    void take_stack(Time time) {
+        const std::array addresses{reinterpret_cast<std::uintptr_t>(&contents_of),
+                                   reinterpret_cast<std::uintptr_t>(&tracy_at)};
+        rig.put(main, StackEvent{rig.at(time)}, time,
+                {reinterpret_cast<const char*>(addresses.data()), sizeof addresses});
     }
 
     // Its zone begins on one thread and ends on another.
@@ -206,7 +238,8 @@ TEST(ServedToTracy, AndReadBackEqualsWhatWasRecorded) {
     ASSERT_EQ(final_status(viewer).phase, Phase::ended) << viewer.status().problem;
     const std::multiset<std::string> recorded = contents_of(*game.rig.history.peek());
     const std::multiset<std::string> seen = contents_of(*viewer.latest());
-    for (const char* sort : {"zone", "gpu", "frame", "plot", "memory", "message", "lock", "run", "section", "image"}) {
+    for (const char* sort :
+         {"zone", "gpu", "frame", "plot", "memory", "message", "lock", "run", "section", "image", "core", "stack"}) {
         EXPECT_THAT(recorded, Contains(testing::StartsWith(sort)));
     }
     std::vector<std::string> differences;

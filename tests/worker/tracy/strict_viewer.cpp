@@ -62,8 +62,13 @@ void StrictViewer::check(const Event& event) {
 void StrictViewer::check_slots(const Event& event) {
     using enum Kind;
     const auto is_any = [&](std::initializer_list<Kind> kinds) { return std::ranges::count(kinds, event.kind) > 0; };
-    if (is_any({text, second_text, staged_pool, staged_image}))
+    if (is_any({text, second_text, staged_pool, staged_image, staged_stack}))
         require(slots_.insert(event.kind).second, "a slot is empty");
+    if (is_any({stack, sample})) require(slots_.erase(staged_stack) == 1, "addresses came ahead");
+    if (event.kind == stack) require(slots_.insert(stack).second, "the last stack was used");
+    if (event.has(with_stack)) require(slots_.erase(stack) == 1, "a stack came ahead");
+    if (event.kind == context_switch)
+        require(std::exchange(cores_[event.value], event.id) == event.thread, "it was on that core");
     if (event.kind == text) texts.emplace_back(event.payload);
     if (is_any({zone_text, zone_name, message, app_info, lock_name, gpu_context_name, section_enter, section_setup,
                 frame_count, stack_frame, symbol}))

@@ -59,6 +59,7 @@ private:
     std::map<std::uint64_t, std::uint64_t> fibers_;              // by thread
     std::map<std::uint64_t, std::vector<std::int64_t>> stacks_;  // by thread or fiber
     std::map<std::uint64_t, std::pair<std::int64_t, bool>> frames_;
+    std::map<std::uint64_t, std::uint64_t> cores_;
     std::set<std::uint64_t> pictured_;
     std::map<std::uint64_t, Lock> locks_;
     std::map<std::uint64_t, std::int64_t> allocated_at_;
