@@ -297,11 +297,11 @@ TEST_F(Playtest, HitchesJsonHasTheRawFigures) {
         "line": "81.0 ms: load +70.0 ms, loader, holding lock world, 1,200 allocations", "frame": 5, "start_ns": 40e6,
         "duration_ns": 81e6, "typical_ns": 10e6, "on_gpu": false, "requested": true, "slow_frames": 2,
         "causes": [{"name": "load", "kind": "zone", "thread": "loader", "route": "lock", "via": "world",
-                    "time_ns": 70e6, "typical_ns": 0, "allocations": 1200, "typical_allocations": 3},
+                    "time_ns": 70e6, "typical_ns": 0, "allocations": 1200, "typical_allocations": 3, "functions": ""},
                    {"name": "paths", "kind": "queued", "thread": null, "route": "direct", "via": null,
-                    "time_ns": 3e6, "typical_ns": 1e6, "allocations": 0, "typical_allocations": 0},
+                    "time_ns": 3e6, "typical_ns": 1e6, "allocations": 0, "typical_allocations": 0, "functions": ""},
                    {"name": "outside any zone", "kind": "unmarked", "thread": "main", "route": "direct", "via": null,
-                    "time_ns": 1e6, "typical_ns": 2e6, "allocations": 0, "typical_allocations": 0}]})");
+                    "time_ns": 1e6, "typical_ns": 2e6, "allocations": 0, "typical_allocations": 0, "functions": ""}]})");
     EXPECT_EQ(hitches[1]["on_gpu"], true);
     EXPECT_EQ(hitches[1]["causes"][0]["kind"], "gpu_zone");
 }
@@ -321,6 +321,7 @@ Stall at 0.100 s: no frame has ended for 10.0 ms
 2 hitches)"));
     EXPECT_JSON(json("hitches")["incident"], R"({
         "kind": "stall", "line": "no frame has ended for 10.0 ms", "time_ns": 100e6, "signal": null, "thread": "main",
+        "stack": [],
         "threads": [{"name": "main", "zones": [{"name": "update", "file": "game.cpp", "line": 1, "start_ns": 94e6}],
                      "waits_for_lock": {"name": "world", "holders": ["loader"]}, "waits_for_jobs": [],
                      "holds_locks": [], "runs_job": null, "runs_fiber": null},

@@ -58,7 +58,8 @@ TEST_F(Stats, JsonHasEveryFigure) {
                    "total_ns": 5000, "self_ns": 5000, "min_ns": 2000, "max_ns": 3000}],
         "gpu_zones": [{"name": "update", "file": "src/game.cpp", "line": 10, "count": 1,
                        "total_ns": 500, "self_ns": 400, "min_ns": 500, "max_ns": 500, "context": "graphics"}],
-        "symbols": [], "incident": null, "hitch_count": 0, "sections": [], "budgets": [], "spans": [], "flows": [],
+        "symbols": [], "wait_symbols": [], "never_freed": [],
+        "incident": null, "hitch_count": 0, "sections": [], "budgets": [], "spans": [], "flows": [],
         "locks": [], "pools": [], "bookmarks": [], "tags": {}, "parameters": [], "host": {}, "cpu_load": {},
         "message_counts": {"trace": 0, "debug": 0, "info": 0, "warning": 0, "error": 0, "fatal": 0},
         "frame_image_count": 0, "pauses": {"count": 0, "total_ns": 0}})"));

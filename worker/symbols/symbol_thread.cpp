@@ -27,9 +27,8 @@ struct SymbolThread::Shared {
             for (const Request& request : batch) {
                 if (!is_stopping) answer(symbolizer, request);
             }
-            symbolizer.tidy();
+            cost = symbolizer.tidy() ? thread_cpu_ns() - before : 0;
             lock.lock();
-            cost = thread_cpu_ns() - before;
             is_busy = false;
             changed.notify_all();
             if (is_stopping) return;

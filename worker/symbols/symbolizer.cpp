@@ -67,14 +67,16 @@ std::string Symbolizer::add_code(SymbolReader& reader, std::size_t module, const
     return bytes;
 }
 
-void Symbolizer::tidy() {
+bool Symbolizer::tidy() {
     std::erase_if(open_, [](const auto& entry) { return entry.second.reader && !entry.second.reader->is_current(); });
     const auto add_bytes = [](std::size_t sum, const auto& entry) {
         return sum + (entry.second.reader ? entry.second.reader->memory_bytes() : 0);
     };
+    const std::size_t count = open_.size();
     while (std::accumulate(open_.begin(), open_.end(), std::size_t{0}, add_bytes) > memory_bytes_) {
         open_.erase(std::ranges::min_element(open_, {}, [](const auto& entry) { return entry.second.used_at; }));
     }
+    return open_.size() < count;
 }
 
 }  // namespace visor

@@ -22,8 +22,8 @@ public:
     // With `wants_code`, it adds the code of the address's symbol, and the names and code of those that it calls.
     // Returns whether there is a symbol. Throws MismatchedBinary or NoSymbolLibrary.
     bool resolve(const Module& module, CodeAddress address, bool wants_code, FoundSymbols& found);
-    // Call between batches.
-    void tidy();
+    // Call between batches. Returns whether it closed a file for lack of room.
+    bool tidy();
 
 private:
     struct Open {

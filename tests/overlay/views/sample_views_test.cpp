@@ -112,9 +112,10 @@ TEST_F(SampledGame, ShowsSourceBesideAssemblyAndFollowsACall) {
 }
 
 TEST_F(SampledGame, AZoneHasItsStackAndItsSourceFindsItsSymbol) {
-    game->begin(other, game->site(Site{"contacts", "solve", source, 2}), at(1));
-    game->annotate(other, {.stack = stack({in_dot, in_main})});
-    game->end(other, at(9));
+    const TrackId solver = game->track("solver");
+    game->begin(solver, game->site(Site{"contacts", "solve", source, 2}), at(1));
+    game->annotate(solver, {.stack = stack({in_dot, in_main})});
+    game->end(solver, at(9));
     inspect();
     EXPECT_THAT(hover("contacts"),
                 HasSubstr("dot (physics.cpp:1, inlined)\nPhysics::solve (physics.cpp:3)\nmain (physics.cpp:9)"));

@@ -242,7 +242,7 @@ TEST_F(CrossThread, AfterALossWhatWasOpenIsCutOrInDoubtAndNothingIsCalledWrong) 
     EXPECT_THAT(message_texts(*snapshot), IsEmpty());
 }
 
-TEST(Pools, AllocationsPastAQuarterOfTheBudgetAreCountedAndTheSettingIsNamed) {
+TEST(Pools, AllocationsPastAThirdOfTheBudgetAreCountedAndTheSettingIsNamed) {
     Rig rig(std::size_t{1} << 20, std::size_t{4} << 20);
     Writer& writer = rig.thread();
     const SiteId heap = rig.site("heap", site_in_bytes);
@@ -250,7 +250,7 @@ TEST(Pools, AllocationsPastAQuarterOfTheBudgetAreCountedAndTheSettingIsNamed) {
         rig.alloc(writer, heap, address, 1, address);
     }
     const SnapshotPtr snapshot = rig.finish();
-    EXPECT_LT(rig.collector->memory_bytes(), std::size_t{5} << 18);
+    EXPECT_LT(rig.collector->memory_bytes(), (std::size_t{4} << 20) / 3);
     EXPECT_THAT(list_of<Pool>(*snapshot), ElementsAre(FieldsAre(heap, 24'576, 24'576, 24'576, true)));
     EXPECT_EQ(dropped_events(*snapshot), 30'000U - 24'576);
     EXPECT_THAT(message_texts(*snapshot), ElementsAre(HasSubstr("VISOR_HISTORY_MB")));

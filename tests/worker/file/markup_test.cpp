@@ -16,6 +16,8 @@
 #include "worker/queries/locks.hpp"
 #include "worker/queries/memory.hpp"
 #include "worker/queries/records.hpp"
+#include "worker/queries/schedule.hpp"
+#include "worker/queries/stack_costs.hpp"
 #include "worker/wording/explanation.hpp"
 
 namespace visor {
@@ -38,7 +40,7 @@ TEST(StoredMarkup, OfFormatVersion1StillOpensWhole) {
     constexpr TrackId one{1};
     constexpr TrackId two{2};
     constexpr auto whole = ZoneState::whole;
-    const Allocation block{0xFFFF800000000010, 48, 21, one, zone};
+    const Allocation block{0xFFFF800000000010, 48, 21, one, zone, StackId{2}};
     EXPECT_THAT(lock_uses_in(capture, always, false),
                 ElementsAre(FieldsAre(10, 15, 19, 0x7000, site, one, zone, two, site, false, true, true, whole),
                             FieldsAre(90, 90, 100, 0x7008, site, two, zone, TrackId::none, SiteId::none, true, true,
@@ -57,18 +59,42 @@ TEST(StoredMarkup, OfFormatVersion1StillOpensWhole) {
     EXPECT_THAT(all_hitches(capture),
                 ElementsAre(FieldsAre(1, 70, SiteId::none, 9, 2, false, true, 69, 16,
                                       ElementsAre(FieldsAre(Cause::Kind::zone, zone, Cause::Route::lock, site, two,
-                                                            "loader", 50, 4, 300, 2)))));
+                                                            "loader", 50, 4, 300, 2, "", 0)))));
     EXPECT_THAT(list_of<HostFact>(capture), ElementsAre(FieldsAre("cores", "8")));
     EXPECT_THAT(list_of<Tag>(capture), ElementsAre(FieldsAre("map", "cave")));
     EXPECT_THAT(list_of<Parameter>(capture), ElementsAre(FieldsAre("bias", Parameter::Kind::integer, -1, -5, 5)));
     EXPECT_THAT(list_of<ZoneBudget>(capture), ElementsAre(FieldsAre("zone", 40)));
     EXPECT_THAT(list_of<Pool>(capture), ElementsAre(FieldsAre(site, 1, 2, 48, true)));
-    EXPECT_THAT(list_of<Incident>(capture), ElementsAre(FieldsAre(_, 95, 96, one, 11, "SIGSEGV", 16)));
+    EXPECT_THAT(list_of<Incident>(capture), ElementsAre(FieldsAre(_, 95, 96, one, 11, "SIGSEGV", 16, StackId{2})));
     EXPECT_THAT(capture.pins, ElementsAre(TimeRange{1, 75}));
     EXPECT_EQ(capture.site(site).unit, Unit::bytes);
 }
 
+TEST(StoredMarkup, OfFormatVersion1HasItsStacksAndSamples) {
+    const SnapshotPtr capture = fixture();
+    const std::shared_ptr<const CodeIndex> code = CodeIndex::of(*capture);
+    EXPECT_THAT(describe_stack(*code, StackId{2}),
+                ElementsAre("dot (a.h:3, inlined)", "solve (b.cpp:4)", "[arena] (+0x14)"));
+    EXPECT_EQ(code->code_of(code_address(1, 0x20)), "code");
+    EXPECT_THAT(list_of<Module>(*capture),
+                ElementsAre(FieldsAre("/games/arena", "ab12", "arena.pdb", 0x5000, Module::Machine::aarch64)));
+    EXPECT_THAT(list_of<Sampling>(*capture), ElementsAre(FieldsAre(500, true, "why")));
+    EXPECT_THAT(records_in<Sample>(*capture, {BlockType::samples, 1}, always),
+                ElementsAre(FieldsAre(41, code_address(1, 0x24), StackId{1}, 7)));
+    EXPECT_THAT(records_in<WaitStack>(*capture, {BlockType::wait_stacks, 1}, always),
+                ElementsAre(FieldsAre(42, code_address(1, 0x28), StackId{2})));
+    EXPECT_THAT(records_in<ThreadSpan>(*capture, {BlockType::thread_spans, 1}, always),
+                ElementsAre(FieldsAre(43, 53, ThreadSpan::State::preempted, 5)));
+    EXPECT_THAT(records_in<StackCost>(*capture, {BlockType::stack_costs, 1}, always), ElementsAre(FieldsAre(45, 47)));
+}
+
 void ask_everything(const Snapshot& capture) {
+    const std::shared_ptr<const CodeIndex> code = CodeIndex::of(capture);
+    StackWeights weights = allocated_by_stack(capture, always, {});
+    add_samples(weights, capture, {always});
+    bottom_up_tree(stack_tree(*code, weights, {.lists_inlined = true}).tree);
+    symbol_costs(*code, weights);
+    scheduled_time(capture, TrackId{1}, always);
     const std::vector<Frame> frames = frames_in(capture, main_frames, always);
     for (const Frame& frame : frames) {
         cpu_causes(capture, frame, frames);

@@ -350,8 +350,8 @@ TEST_P(TracyViewer, GetsNoMemoryOrFileOfTheGame) {
     EXPECT_EQ(viewer.read_until(Kind::no_source).id, 5U);
     EXPECT_EQ(viewer.count(Kind::acknowledgement), 2U);
     viewer.ask({Query::Type::stack_frame, address});
-    EXPECT_EQ(viewer.read_until(Kind::stack_frame).key, 0U);
     viewer.ask({Query::Type::disconnect});
+    EXPECT_EQ(viewer.read_until(Kind::stack_frame).key, 0U);
     viewer.read_until(Kind::terminate);
 }
 

@@ -39,6 +39,7 @@ Bytes HistoryFeed::greeting(const Snapshot& snapshot) const {
 bool HistoryFeed::write_sealed(const Snapshot& snapshot) {
     if (snapshot.ledger.publication == publication_) return true;
     out_.look_at(snapshot);
+    out_.answer_waiting(false);
     pass_evicted(snapshot);
     for (OldestFirst unsent(snapshot, cursor_); !unsent.empty();) {
         if (out_.writer.size() >= batch_bytes) return false;
@@ -200,6 +201,7 @@ void HistoryFeed::flush(Time time) {
 
 void HistoryFeed::write_end(const Snapshot& snapshot) {
     out_.look_at(snapshot);
+    out_.answer_waiting(true);
     flush(max_time);
     for (const Incident& incident : list_of<Incident>(snapshot)) {
         if (incident.kind != Incident::Kind::crash) continue;

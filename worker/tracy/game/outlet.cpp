@@ -4,6 +4,8 @@ namespace visor::tracy_wire {
 namespace {
 
 constexpr Time one_hour = 3600 * one_second;
+// Far fewer than a viewer may have open, which holds up its other queries.
+constexpr std::size_t max_waiting_queries = 1000;
 constexpr std::string_view unknown_text = "(unknown)";
 
 }  // namespace
@@ -79,8 +81,22 @@ Trait Outlet::put_stack(StackId stack, bool is_serial) {
     return with_stack;
 }
 
+std::span<const CodeFrame> Outlet::frames_for(CodeAddress key) const {
+    return code_.frames_at(returns_.contains(key) ? CodeAddress{raw(key) - 1} : key);
+}
+
+void Outlet::answer_waiting(bool hurried) {
+    is_hurried_ = hurried;
+    std::erase_if(waiting_, [&](const auto& query) {
+        const bool is_due = hurried || snapshot_->range.end - query.second > 4 * one_second ||
+                            frames_for(query.first).back().function->symbol != CodeAddress::none;
+        if (is_due) answer_frames(query.first);
+        return is_due;
+    });
+}
+
 void Outlet::answer_frames(CodeAddress address) {
-    const std::span frames = code_.frames_at(returns_.contains(address) ? CodeAddress{raw(address) - 1} : address);
+    const std::span frames = frames_for(address);
     const CodeAddress symbol = frames.back().function->symbol;
     writer.stage(code_.module(address).path);
     writer.put({.kind = Kind::frame_count, .key = raw(address), .value = frames.size()});
@@ -132,7 +148,11 @@ void Outlet::answer(const Query& query) {
                                .extra = key + 2});
         }
         case Type::stack_frame:
-            return answer_frames(CodeAddress{key});
+            if (is_hurried_ || waiting_.size() >= max_waiting_queries ||
+                frames_for(CodeAddress{key}).back().function->symbol != CodeAddress::none)
+                return answer_frames(CodeAddress{key});
+            waiting_.emplace_back(CodeAddress{key}, snapshot_->range.end);
+            return;
         case Type::symbol: {
             const std::uint64_t index = key - raw(code_address(Module::max_count + 1, 0));
             const Function& function = index < inlined_.size() ? *inlined_[index] : code_.function_at(CodeAddress{key});

@@ -55,6 +55,8 @@ public:
 
     // The game's memory and files are never read.
     void answer(const Query& query);
+    // A viewer asks for an address once, so the answer waits for its name: for a few seconds, unless `hurried`.
+    void answer_waiting(bool hurried);
 
     EventWriter writer;
 
@@ -63,6 +65,7 @@ private:
     static constexpr std::uint64_t first_text_key = std::uint64_t{1} << 32;
     static constexpr std::uint32_t own_thread = 0x7FFF'FFFF;
 
+    std::span<const CodeFrame> frames_for(CodeAddress key) const;
     void answer_frames(CodeAddress address);
     std::uint64_t inlined_key(const Function& function);
     std::string_view text_of(std::uint64_t key) const;
@@ -74,6 +77,8 @@ private:
     std::unordered_set<CodeAddress> returns_;  // the keys that are one past their address
     std::unordered_map<const Function*, std::uint64_t> inlined_keys_;
     std::vector<const Function*> inlined_;
+    std::vector<std::pair<CodeAddress, Time>> waiting_;  // and since when
+    bool is_hurried_ = false;
     std::vector<bool> located_;
     std::size_t location_count_ = 0;
     std::vector<std::string> texts_;
