@@ -112,10 +112,10 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     add(source_tab, [&] { source_.show(inspection); }).starts_group = true;
     add("Annotations", [&] { show_note_list(inspection); }).count = inspection.workspace.notes.size();
     add("Parameters", [&] { parameters_.show(inspection.snapshot, changes_); });
+    add("Info", [&] { info_.show(inspection.snapshot); });
     const bool has_room = ImGui::GetIO().DisplaySize.x >= px(1360) ||
                           inspection.workspace.layout.tab == SamplesTab::label || !inspection.symbols.empty();
     if (!is_sampled && has_room) analysis_.add_sample_tabs(tabs, inspection, scope_);
-    add("Info", [&] { info_.show(inspection.snapshot); });
     add("Help", [&] { show_help(keys); }).least_width = 1840;
     return tabs;
 }

@@ -19,7 +19,6 @@ struct RemoteGame::State {
           connection(Connection::open(address, options.token, history)) {}
 
     void run(const std::stop_token& stop) {
-        const std::stop_callback on_stop(stop, [this] { connection->wake(); });
         try {
             follow(stop);
         } catch (const TokenRefused& error) {
@@ -108,7 +107,11 @@ struct RemoteGame::State {
 RemoteGame::RemoteGame(const Address& address, Options options)
     : state_(std::make_unique<State>(address, std::move(options))) {}
 
-RemoteGame::~RemoteGame() = default;
+// Not by a std::stop_callback, whose destructor can miss its wake-up in GCC 12's library.
+RemoteGame::~RemoteGame() {
+    state_->thread.request_stop();
+    state_->connection->wake();
+}
 
 RemoteStatus RemoteGame::status() const {
     const std::lock_guard lock(state_->mutex);
