@@ -5,9 +5,14 @@
 
 #include <fmt/format.h>
 
+#include "client/log_route.hpp"
+
 namespace visor {
 
+std::atomic<bool (*)(std::string_view text) noexcept> log_route;
+
 void log_line(std::string_view text) noexcept {
+    if (const auto route = log_route.load(); route != nullptr && route(text)) return;
     std::fprintf(stderr, "visor: %.*s\n", static_cast<int>(text.size()), text.data());
 }
 

@@ -1,6 +1,8 @@
 add_subdirectory(tracy)
 add_subdirectory(sdl3)
 add_subdirectory(glfw)
+add_subdirectory(lua)
+add_subdirectory(bullet)
 if(WIN32)
     add_subdirectory(win32)
 endif()

@@ -1,6 +1,6 @@
 # The client's objects are listed, since nothing in the library refers to most of its C functions.
 add_library(visor SHARED code_identity_${VISOR_OS}.cpp desktop_launch_${VISOR_OS}.cpp lifetime_${VISOR_OS}.cpp
-    saved_callback.cpp session.cpp settings.cpp $<TARGET_OBJECTS:visor_client>)
+    log_callback.cpp saved_callback.cpp session.cpp settings.cpp $<TARGET_OBJECTS:visor_client>)
 add_library(visor::visor ALIAS visor)
 visor_own_code(visor)
 target_compile_definitions(visor PUBLIC VISOR_ENABLE)

@@ -48,8 +48,9 @@ visor_add_tests(layer_headless_tests SOURCES headless_test.cpp scenes_test.cpp L
 add_dependencies(layer_headless_tests visor_program layer_game_headless layer_scenes faulty_layer)
 
 visor_add_tests(layer_tests
-    SOURCES declining_test.cpp input_test.cpp on_desktop.cpp programs_test.cpp run_command_test.cpp
+    SOURCES declining_test.cpp input_test.cpp love_test.cpp on_desktop.cpp programs_test.cpp run_command_test.cpp
         swapchain_test.cpp vkcube_test.cpp wayland_test.cpp with_plugin_test.cpp
     LIBRARIES visor_test_layer visor_test_desktop visor_overlay)
+target_compile_definitions(layer_tests PRIVATE LOVE_GAME="${PROJECT_SOURCE_DIR}/samples/lua")
 add_dependencies(layer_tests visor_program layer_game_headless layer_game layer_game_with_plugin faulty_layer
     sdl_gpu_game)

@@ -1,8 +1,8 @@
 // A real game that knows nothing of Visor.
 #include <nlohmann/json.hpp>
 
-#include "overlay/views/theme.hpp"
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
+#include "tests/plugin/vulkan_layer/zone_color.hpp"
 
 namespace visor {
 namespace {
@@ -11,18 +11,9 @@ using testing::SizeIs;
 
 constexpr Pixel background{51, 51, 51};
 
-Pixel pixel_of(ImU32 color) {
-    const auto channel = [&](int shift) { return static_cast<int>(color >> shift & 255); };
-    return {channel(IM_COL32_R_SHIFT), channel(IM_COL32_G_SHIFT), channel(IM_COL32_B_SHIFT)};
-}
-
 // Of the overlay along the top, where the cube never comes.
 int panel_width(const Picture& picture) {
     return picture.crop({0, 0, picture.width, 30}).bounds([](Pixel pixel) { return !pixel.near(background); }).width;
-}
-
-Pixel color_of_zone(const std::string& name) {
-    return pixel_of(site_color({.name = name}));
 }
 
 // Where the inspector has its table, with a swatch for each zone, and the selected zone's details.

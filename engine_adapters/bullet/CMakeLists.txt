@@ -1,0 +1,2 @@
+target_include_directories(visor_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+install(DIRECTORY visor DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,0 +1,7 @@
+find_package(Bullet QUIET)
+if(BULLET_FOUND)
+    add_executable(visor-sample-bullet main.cpp)
+    visor_own_code(visor-sample-bullet)
+    target_include_directories(visor-sample-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+    target_link_libraries(visor-sample-bullet PRIVATE visor::visor ${BULLET_LIBRARIES})
+endif()
