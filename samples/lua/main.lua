@@ -14,7 +14,7 @@ end
 local function respawn_sparks()
     for index = 1, 500 do
         local radius = 0
-        for _ = 1, 4000 do
+        for _ = 1, 8000 do
             radius = (radius * 31 + index) % 283
         end
         sparks[index] = { angle = index, radius = radius, speed = 0.2 + index / 500 }
@@ -22,6 +22,7 @@ local function respawn_sparks()
 end
 
 function love.update(seconds)
+    visor.frame()
     if frames % 100 == 0 then
         respawn_sparks()
         visor.message("The sparks are new")

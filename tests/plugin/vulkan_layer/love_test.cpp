@@ -2,6 +2,7 @@
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "tests/plugin/vulkan_layer/zone_color.hpp"
 #include "worker/file/capture_reader.hpp"
+#include "worker/queries/hitches.hpp"
 
 namespace visor {
 namespace {
@@ -15,12 +16,13 @@ TEST_F(Love, ItsLuaZonesAreInTheOverlayAndInTheCapture) {
     ASSERT_TRUE(desktop.wait_for_picture([](const Picture& picture) {
         return picture.count_near(color_of_zone("respawn_sparks"), 0) > 100;
     })) << game->err();
-    const SnapshotPtr capture = [&] {
-        SnapshotPtr read;
-        EXPECT_TRUE(
-            wait_until([&] { return !zones_named(*(read = open_capture(folder / "run.visor")), "sparks").empty(); }));
-        return read;
-    }();
+    SnapshotPtr capture;
+    ASSERT_TRUE(wait_until([&] {
+        capture = open_capture(folder / "run.visor");
+        return std::ranges::any_of(all_hitches(*capture), [&](const Hitch& hitch) {
+            return !hitch.causes.empty() && capture->site(hitch.causes.front().site).name == "respawn_sparks";
+        });
+    }));
     EXPECT_THAT(visor_lines(game->err()), testing::IsEmpty());
     const Zone slow = zones_named(*capture, "respawn_sparks").at(0);
     EXPECT_EQ(slow.depth, zones_named(*capture, "love.update").at(0).depth + 1);
