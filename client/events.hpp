@@ -50,6 +50,7 @@ enum class EventType : std::uint8_t {
     bookmark,
     image_row,
     stack,
+    total,
 };
 
 constexpr std::uint32_t bit_of(EventType type) {
@@ -176,6 +177,15 @@ struct ImageRowEvent {
 struct StackEvent {
     static constexpr EventType type = EventType::stack;
     Ticks taken;
+};
+
+struct TotalEvent {
+    static constexpr EventType type = EventType::total;
+    SiteId site;
+    std::uint32_t frames_ago;
+    std::uint32_t calls;
+    double self_ms;
+    double total_ms;
 };
 
 template <typename Event>

@@ -241,6 +241,11 @@ void visor_frame_image(const void* top_row, uint32_t width, uint32_t height, ptr
     }
 }
 
+void visor_frame_total(const VisorSite* site, uint32_t frames_ago, uint32_t calls, double self_ms, double total_ms) {
+    if (site == nullptr || site->id == 0 || unpaused_writer() == nullptr) return;
+    record(TotalEvent{site_of(site->id), frames_ago, calls, self_ms, total_ms});
+}
+
 void visor_bookmark(const char* text) {
     record(BookmarkEvent{false}, cut_to(max_label_bytes, text_of(text)));
 }

@@ -79,6 +79,7 @@ target_sources(visor_overlay PRIVATE
     views/theme.cpp
     views/time_axis.cpp
     views/timeline.cpp
+    views/totals_tab.cpp
     views/track_data.cpp
     views/track_drawing.cpp
     views/track_layout.cpp

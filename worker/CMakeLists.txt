@@ -92,6 +92,7 @@ target_sources(visor_worker PRIVATE
     queries/zone_steps.cpp
     queries/zone_walk.cpp
     queries/zones.cpp
+    queries/totals.cpp
     recording.cpp
     stream/address.cpp
     stream/connection.cpp

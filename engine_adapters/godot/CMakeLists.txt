@@ -1,7 +1,7 @@
 # The folder that a project copies. The Linux and the Windows build each add a subfolder of their own.
 set(addons ${CMAKE_INSTALL_DATADIR}/visor/godot/addons)
 set(addon "${PROJECT_BINARY_DIR}/${addons}/visor")
-foreach(file IN ITEMS log.gd runtime.gd visor.gd visor.gdextension)
+foreach(file IN ITEMS functions.gd log.gd runtime.gd visor.gd visor.gdextension)
     configure_file(addon/${file} "${addon}/${file}" COPYONLY)
 endforeach()
 

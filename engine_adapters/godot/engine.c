@@ -36,6 +36,7 @@ static struct {
     int64_t (*string_to_utf8_chars)(const Value* string, char* text, int64_t most);
     void (*callable_custom_create2)(Value* callable, CallableInfo* info);
     void* (*global_get_singleton)(const Value* name);
+    void* (*classdb_construct_object2)(const Value* name);
     void (*register_main_loop_callbacks)(void* library, const MainLoopCallbacks* callbacks);
 } godot;
 
@@ -52,7 +53,7 @@ bool engine_bind(FindFunction find, void* library) {
            BIND(variant_get_ptr_destructor) && BIND(variant_destroy) && BIND(variant_booleanize) &&
            BIND(variant_stringify) && BIND(variant_call) && BIND(string_new_with_utf8_chars) &&
            BIND(string_name_new_with_utf8_chars) && BIND(string_to_utf8_chars) && BIND(callable_custom_create2) &&
-           BIND(global_get_singleton) && BIND(register_main_loop_callbacks);
+           BIND(global_get_singleton) && BIND(classdb_construct_object2) && BIND(register_main_loop_callbacks);
 }
 
 void engine_follow_main_loop(const MainLoopCallbacks* callbacks) {
@@ -71,12 +72,20 @@ static Variant moved_to_variant(int32_t type, Value* value) {
     return variant;
 }
 
-Variant engine_singleton(const char* name) {
+static Variant object_from(void* (*source)(const Value* name), const char* name) {
     Value key;
     godot.string_name_new_with_utf8_chars(&key, name);
-    const void* object = godot.global_get_singleton(&key);
+    const void* object = source(&key);
     godot.variant_get_ptr_destructor(TYPE_STRING_NAME)(&key);
     return variant_of(TYPE_OBJECT, &object);
+}
+
+Variant engine_singleton(const char* name) {
+    return object_from(godot.global_get_singleton, name);
+}
+
+Variant engine_construct(const char* class_name) {
+    return object_from(godot.classdb_construct_object2, class_name);
 }
 
 Variant engine_call(Variant* self, const char* method, const Variant* const* arguments, int count) {

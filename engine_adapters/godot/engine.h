@@ -1,4 +1,4 @@
-/* The few parts of Godot's extension interface that the add-on needs, as of 4.5. */
+/* The few parts of Godot's extension interface that the add-on needs, as of 4.6. */
 #ifndef VISOR_GODOT_ENGINE_H
 #define VISOR_GODOT_ENGINE_H
 
@@ -42,6 +42,7 @@ void engine_follow_main_loop(const MainLoopCallbacks* callbacks);
 
 /* The caller destroys each variant that it is given. */
 Variant engine_singleton(const char* name);
+Variant engine_construct(const char* class_name);
 Variant engine_call(Variant* self, const char* method, const Variant* const* arguments, int count);
 void variant_destroy(Variant* variant);
 

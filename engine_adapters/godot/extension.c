@@ -1,10 +1,15 @@
 /* The add-on's native half. It gives scripts Visor's functions, as callables in the metadata of Engine, and tells
  * runtime.gd when the game starts and stops. */
+#include <stdlib.h>
+#include <visor/binding.h>
+
 #include "engine.h"
 #include "library.h"
 
 static VisorApi visor;
 static VisorZone (*zone_begin_dynamic)(const char*, size_t, const char*, size_t, const char*, size_t, uint32_t);
+static void (*site_intern)(VisorSite*, size_t, size_t, size_t);
+static void (*frame_total)(const VisorSite*, uint32_t, uint32_t, double, double);
 static bool is_editor;
 static bool is_active;
 static Variant runtime;
@@ -58,6 +63,18 @@ static int64_t end_section(Arguments arguments) {
     return 0;
 }
 
+/* A name, a file, a line, frames ago, calls, and self and total seconds. */
+static int64_t add_total(Arguments arguments) {
+    Text name, file;
+    VisorSite site = {.function = text_of(arguments[0], &name),
+                      .file = text_of(arguments[1], &file),
+                      .line = (uint32_t)integer_of(arguments[2])};
+    site_intern(&site, 0, VISOR_TERMINATED, VISOR_TERMINATED);
+    frame_total(&site, (uint32_t)integer_of(arguments[3]), (uint32_t)integer_of(arguments[4]),
+                1000 * number_of(arguments[5]), 1000 * number_of(arguments[6]));
+    return 0;
+}
+
 typedef struct Function {
     const char* name;
     int32_t argument_count;
@@ -73,6 +90,7 @@ static Function functions[] = {
     {"visor_message", 2, message},
     {"visor_section_begin", 2, begin_section},
     {"visor_section_end", 1, end_section},
+    {"visor_total", 7, add_total},
 };
 
 static void call_function(void* user, Arguments arguments, int64_t count, Variant* result, CallError* error) {
@@ -83,16 +101,30 @@ static void call_function(void* user, Arguments arguments, int64_t count, Varian
     if (error->error == ok) *result = variant_of_integer(function->body(arguments));
 }
 
-/* Setting null removes it. */
-static void offer_functions(bool offered) {
+/* Takes the value. Null removes the name. */
+static void set_metadata(const char* name, Variant value) {
     Variant engine = engine_singleton("Engine");
-    for (size_t at = 0; at < sizeof functions / sizeof *functions; ++at) {
-        Variant name = variant_of_text(functions[at].name);
-        Variant callable = offered ? variant_of_callable(call_function, &functions[at]) : (Variant){{0}};
-        engine_call(&engine, "set_meta", (const Variant*[]){&name, &callable}, 2);
-        variant_destroy(&callable);
-        variant_destroy(&name);
-    }
+    Variant key = variant_of_text(name);
+    engine_call(&engine, "set_meta", (const Variant*[]){&key, &value}, 2);
+    variant_destroy(&key);
+    variant_destroy(&value);
+}
+
+static void offer_functions(bool offered) {
+    for (size_t at = 0; at < sizeof functions / sizeof *functions; ++at)
+        set_metadata(functions[at].name, offered ? variant_of_callable(call_function, &functions[at]) : (Variant){{0}});
+}
+
+/* The engine connects to its debugger before any script can run. */
+static void listen_as_debugger(void) {
+    char* socket = debugger_socket();
+    if (socket == NULL) return;
+    Variant server = engine_construct("UDSServer");
+    Variant path = variant_of_text(socket);
+    engine_call(&server, "listen", (const Variant*[]){&path}, 1);
+    set_metadata("visor_debugger", server);
+    variant_destroy(&path);
+    free(socket);
 }
 
 static void start_game(void) {
@@ -124,18 +156,24 @@ static void initialize(void* user, int32_t level) {
         Variant engine = engine_singleton("Engine");
         const Variant hint = engine_call(&engine, "is_editor_hint", NULL, 0);
         is_editor = truth_of(&hint);
-        if (!is_editor) offer_own_layer();
+        if (is_editor) return;
+        offer_own_layer();
+        listen_as_debugger();
     } else if (level == LEVEL_SCENE && !is_editor) {
         /* By now Vulkan has loaded the layer. */
-        is_active =
-            load_library(&visor) && visor_load_function(&visor, "visor_zone_begin_dynamic", &zone_begin_dynamic);
+        is_active = load_library(&visor) &&
+                    visor_load_function(&visor, "visor_zone_begin_dynamic", &zone_begin_dynamic) &&
+                    visor_load_function(&visor, "visor_site_intern", &site_intern) &&
+                    visor_load_function(&visor, "visor_frame_total", &frame_total);
         if (is_active) offer_functions(true);
     }
 }
 
 static void deinitialize(void* user, int32_t level) {
     (void)user;
-    if (level == LEVEL_SCENE && is_active) offer_functions(false);
+    if (level != LEVEL_SCENE) return;
+    offer_functions(false);
+    set_metadata("visor_debugger", (Variant){{0}});
 }
 
 VISOR_DETAIL_EXPORT uint8_t visor_godot_entry(FindFunction find, void* library, Initialization* initialization) {

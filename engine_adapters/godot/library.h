@@ -1,4 +1,4 @@
-/* Finds Visor for the add-on. */
+/* What the add-on needs of the system. */
 #ifndef VISOR_GODOT_LIBRARY_H
 #define VISOR_GODOT_LIBRARY_H
 
@@ -9,5 +9,8 @@ void offer_own_layer(void);
 
 /* Returns false unless the game was started by `visor run`, or the add-on has Visor beside it. */
 bool load_library(VisorApi* api);
+
+/* The path in `--remote-debug unix://PATH` if the add-on is to listen there, or null. Free it. */
+char* debugger_socket(void);
 
 #endif

@@ -19,6 +19,11 @@ typedef enum VisorUnit { VISOR_UNIT_NONE, VISOR_UNIT_BYTES, VISOR_UNIT_PERCENT }
 /* As visor_plot. A name makes one plot for each unit that it is given. */
 VISOR_API void visor_plot_in(const char* name, double value, VisorUnit unit);
 
+/* For an engine that knows how long something took in a frame, but not when: its calls in the present main frame,
+ * or one up to 15 before it, and their time without and with what they called. `site` has been interned. */
+VISOR_API void visor_frame_total(const VisorSite* site, uint32_t frames_ago, uint32_t calls, double self_ms,
+                                 double total_ms);
+
 #ifdef __cplusplus
 }
 #endif

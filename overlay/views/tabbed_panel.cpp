@@ -33,6 +33,7 @@ TabbedPanel::TabbedPanel(QueryThread& thread)
       locks_(thread),
       memory_(thread),
       jobs_(thread),
+      totals_(thread),
       messages_(thread),
       parameters_(thread),
       info_(thread),
@@ -104,6 +105,12 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
         scope_.show(inspection);
         jobs_.show(inspection);
     });
+    if (!inspection.snapshot->streams(BlockType::totals).empty()) {
+        add("Totals", [&] {
+            scope_.show(inspection);
+            totals_.show(inspection);
+        });
+    }
     add("Messages", [&] {
         messages_.show_search(*inspection.snapshot, std::exchange(focuses_filter_, false));
         show_scope_after_controls(inspection);

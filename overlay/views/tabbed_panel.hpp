@@ -14,6 +14,7 @@
 #include "overlay/views/source_view.hpp"
 #include "overlay/views/statistics_table.hpp"
 #include "overlay/views/tab_strip.hpp"
+#include "overlay/views/totals_tab.hpp"
 #include "overlay/views/zone_details.hpp"
 
 namespace visor {
@@ -50,6 +51,7 @@ private:
     LocksTab locks_;
     MemoryTab memory_;
     JobsTab jobs_;
+    TotalsTab totals_;
     MessageList messages_;
     ParametersTab parameters_;
     InfoTab info_;

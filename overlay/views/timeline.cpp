@@ -170,10 +170,9 @@ void Timeline::click(const TrackHit& hit, Inspection& inspection) {
     if (hit.on_name) return layout_.toggle_collapsed(hit.row->key);
     if (!hit.bar) return inspection.zone.reset();
     if (hit.bar->count > 1 || is_double_) return inspection.look_at(framed(hit.bar->range()));
-    if (const Section* section = std::get_if<Section>(hit.activity().get())) {
-        inspection.scope = Scope::of(*section);
-    } else if (has_plain_bars(hit.row->key.kind)) {
-        inspection.scope = {hit.bar->range()};
+    if (const Section* section = std::get_if<Section>(hit.activity().get());
+        section || has_plain_bars(hit.row->key.kind)) {
+        inspection.scope = section ? Scope::of(*section) : Scope{hit.bar->range()};
     } else if (hit.row->key.kind != RowKind::frames) {
         inspection.zone = revealed_zone_ = place_of(hit);
     } else if (SiteId{hit.row->key.id} == leading_frame_set(*inspection.snapshot)) {

@@ -24,7 +24,10 @@ func _exit_tree() -> void:
 
 
 func _process(seconds: float) -> void:
+	var zone := Visor.zone_begin("spin")
+	Visor.zone_text(zone, "one box")
 	_box.rotate_y(seconds)
+	Visor.zone_end(zone)
 	Visor.plot("Angle", _box.rotation_degrees.y)
 	if _needs_route:
 		_needs_route = false
@@ -42,12 +45,10 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 
 func find_route() -> void:
-	var zone := Visor.zone_begin("find_route")
 	var until := Time.get_ticks_msec() + 600
 	var steps := 0
 	while Time.get_ticks_msec() < until:
-		steps += 1
-	Visor.zone_text(zone, "%d steps" % steps)
-	Visor.zone_end(zone)
+		for step in 1000:
+			steps += 1
 	_routes += 1
-	Visor.message("Found a route")
+	Visor.message("Found a route in %d steps" % steps)

@@ -100,7 +100,7 @@ bool is_table(BlockType type) {
 }
 
 bool is_events(BlockType type) {
-    return type >= BlockType::zones && type <= BlockType::stack_costs;
+    return type >= BlockType::zones && type <= BlockType::totals;
 }
 
 std::uint64_t events_in(const Block& block) {

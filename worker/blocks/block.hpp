@@ -54,6 +54,7 @@ enum class BlockType : std::uint16_t {
     wait_stacks,
     thread_spans,
     stack_costs,
+    totals,
     // Records that come only in lists.
     host = 64,
     tags,

@@ -209,6 +209,14 @@ void fields(auto io, Bookmark& bookmark, const Bookmark& previous) {
     io.number(bookmark.asks_for_hitch);
 }
 
+void fields(auto io, FrameTotal& total, const FrameTotal& previous) {
+    io.time(total.time, previous.time);
+    io.number(total.site);
+    io.number(total.calls);
+    io.number(total.self, FrameTotal::longest);
+    io.number(total.total, FrameTotal::longest);
+}
+
 void fields(auto io, FrameImage& image, const FrameImage& previous) {
     io.time(image.time, previous.time);
     io.number(image.width, FrameImage::max_side);
@@ -410,6 +418,7 @@ template struct RecordCodec<FiberRun>;
 template struct RecordCodec<Section>;
 template struct RecordCodec<Pause>;
 template struct RecordCodec<Bookmark>;
+template struct RecordCodec<FrameTotal>;
 template struct RecordCodec<FrameImage>;
 template struct RecordCodec<Hitch>;
 template struct RecordCodec<HostFact>;

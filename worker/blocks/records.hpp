@@ -14,7 +14,7 @@ namespace visor {
 // To add a kind: a BlockType, an entry here at the same place, and its fields() and RecordCodec in records.cpp.
 using Record =
     std::variant<GpuZone, Frame, PlotPoint, Message, Gap, LockUse, MemoryEvent, Span, Flow, Await, FiberRun, Section,
-                 Pause, Bookmark, FrameImage, Hitch, GpuSemaphore, Sample, WaitStack, ThreadSpan, StackCost,
+                 Pause, Bookmark, FrameImage, Hitch, GpuSemaphore, Sample, WaitStack, ThreadSpan, StackCost, FrameTotal,
                  // From here on, only in tables.
                  HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange, Note, Module, Sampling, StackNode,
                  CodeLocation, SymbolCode>;
@@ -23,7 +23,7 @@ template <typename Kind, std::size_t Index = 0>
 consteval BlockType block_type_of() {
     // Checkpoints have no kind of their own.
     constexpr std::size_t checkpoints = raw(BlockType::checkpoints) - raw(BlockType::gpu_zones);
-    constexpr std::size_t event_kinds = raw(BlockType::stack_costs) - raw(BlockType::gpu_zones);
+    constexpr std::size_t event_kinds = raw(BlockType::totals) - raw(BlockType::gpu_zones);
     if constexpr (!std::is_same_v<Kind, std::variant_alternative_t<Index, Record>>) {
         return block_type_of<Kind, Index + 1>();
     } else if constexpr (Index < event_kinds) {
@@ -32,7 +32,7 @@ consteval BlockType block_type_of() {
         return BlockType{raw(BlockType::host) + Index - event_kinds};
     }
 }
-static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<StackCost>() == BlockType::stack_costs &&
+static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<FrameTotal>() == BlockType::totals &&
               block_type_of<SymbolCode>() == BlockType::symbol_code);
 
 // The uses of locks are two series, since most questions concern only the few contended ones.

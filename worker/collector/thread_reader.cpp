@@ -150,6 +150,9 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
         case EventType::image_row:
             add_image_row(event_at<ImageRowEvent>(head), text_at<ImageRowEvent>(head), time);
             break;
+        case EventType::total:
+            add_total(event_at<TotalEvent>(head), time);
+            break;
         case EventType::stack:
             add_stack(head, time);
             break;
@@ -230,6 +233,14 @@ void ThreadReader::add_gpu_zone(const GpuZoneEvent& event) {
 void ThreadReader::add_bookmark(const BookmarkEvent& event, std::string_view text, Time time) {
     all_.builder.add(Bookmark{time, std::string(text), event.asks_for_hitch});
     if (event.asks_for_hitch && all_.hitch_requests.size() < max_hitch_requests) all_.hitch_requests.push_back(time);
+}
+
+void ThreadReader::add_total(const TotalEvent& event, Time time) {
+    const auto length = [](double ms) {
+        return ms > 0 ? static_cast<Time>(std::min(ms * 1e6, static_cast<double>(FrameTotal::longest))) : 0;
+    };
+    if (const std::optional<Time> within = all_.frames.time_in_frame(event.frames_ago, time))
+        all_.builder.add(FrameTotal{*within, event.site, event.calls, length(event.self_ms), length(event.total_ms)});
 }
 
 void ThreadReader::add_image_row(const ImageRowEvent& event, std::string_view pixels, Time time) {

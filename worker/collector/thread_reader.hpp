@@ -85,6 +85,7 @@ private:
     void add_loss(const LossEvent& loss, Time time);
     void add_gpu_zone(const GpuZoneEvent& event);
     void add_bookmark(const BookmarkEvent& event, std::string_view text, Time time);
+    void add_total(const TotalEvent& event, Time time);
     void add_image_row(const ImageRowEvent& event, std::string_view pixels, Time time);
 
     Writer& writer_;

@@ -108,6 +108,17 @@ struct Bookmark {
     bool asks_for_hitch = false;  // set by visor_hitch()
 };
 
+// The sum of one site's calls in a main frame. When they ran is not known.
+struct FrameTotal {
+    static constexpr Time longest = Time{3600} * 1'000'000'000;
+
+    Time time = 0;  // within its frame
+    SiteId site{};
+    std::uint32_t calls = 0;
+    Time self = 0;
+    Time total = 0;
+};
+
 struct FrameImage {
     static constexpr std::uint32_t max_side = 320;
 

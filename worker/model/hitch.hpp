@@ -31,7 +31,7 @@ struct Cause {
     std::uint64_t allocations = 0;  // made in the zone, on that track
     std::uint64_t typical_allocations = 0;
 
-    // From the samples. They are not stored, since symbols may come later.
+    // From samples or totals. They are not stored, since symbols may come later.
     std::string functions;  // the hottest
     Time preempted = 0;     // if that is much of the excess
 

@@ -8,7 +8,7 @@ namespace visor {
 
 std::vector<Hitch> all_hitches(const Snapshot& snapshot) {
     std::vector<Hitch> hitches = records_in<Hitch>(snapshot, {0, snapshot.range.end});
-    if (snapshot.streams(BlockType::samples).empty()) return hitches;
+    if (snapshot.streams(BlockType::samples).empty() && snapshot.streams(BlockType::totals).empty()) return hitches;
     const std::shared_ptr<const CodeIndex> held = CodeIndex::of(snapshot);
     for (Hitch& hitch : hitches) {
         name_hot_functions(snapshot, hitch);

@@ -6,6 +6,7 @@
 #include "worker/queries/records.hpp"
 #include "worker/queries/schedule.hpp"
 #include "worker/queries/stack_costs.hpp"
+#include "worker/queries/totals.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -63,6 +64,8 @@ void name_hot_functions(const Snapshot& snapshot, Hitch& hitch) {
         }
         cause.functions = fmt::to_string(fmt::join(names, ", "));
     }
+    // A script's function says more than those of its interpreter.
+    name_grown_totals(snapshot, hitch);
 }
 
 }  // namespace visor

@@ -1,4 +1,4 @@
-// What the samples add to the explanation of a hitch.
+// What samples and totals add to the explanation of a hitch.
 #pragma once
 
 #include "worker/history/snapshot.hpp"

@@ -2,6 +2,7 @@ extends RefCounted
 ## Follows the engine: its phases, monitors, log and scenes. The extension makes one when the game starts.
 
 const Api := preload("visor.gd")
+const Functions := preload("functions.gd")
 const Log := preload("log.gd")
 
 const MONITORS := {
@@ -18,6 +19,7 @@ var _tree := Engine.get_main_loop() as SceneTree
 var _phase: Callable = Engine.get_meta(&"visor_phase")
 var _singleton := Api.new()
 var _log := Log.new()
+var _functions: Functions
 var _plotted := {}
 var _scene_id := 0
 var _section := 0
@@ -32,6 +34,9 @@ func _init() -> void:
 		_tree.process_frame.connect(_begin_phase.bind("Process"))
 		_tree.process_frame.connect(_plot_monitors)
 		_tree.process_frame.connect(_follow_scene)
+		if Engine.has_meta(&"visor_debugger") and Engine.get_meta(&"visor_debugger").is_connection_available():
+			_functions = Functions.new(Engine.get_meta(&"visor_debugger").take_connection())
+			_tree.process_frame.connect(_functions.read)
 
 
 func stop() -> void:

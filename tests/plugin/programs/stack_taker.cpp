@@ -19,20 +19,20 @@ volatile int sink = 0;
 }
 
 [[gnu::noinline]] void with_alloca(std::size_t bytes) {
-    static_cast<volatile char*>(alloca(bytes))[0] = 0;
+    static_cast<volatile unsigned char*>(alloca(bytes))[0] = 0;
     report("alloca");
     sink = sink + 1;
 }
 
 [[gnu::noinline]] void with_aligned_frame(std::size_t bytes) {
-    alignas(128) volatile char aligned[128] = {};
+    alignas(128) volatile unsigned char aligned[128] = {};
     static_cast<volatile char*>(alloca(bytes))[0] = aligned[1];
     report("aligned");
     sink = aligned[0];
 }
 
 [[gnu::noinline]] void with_large_frame() {
-    volatile char large[1 << 20];
+    volatile unsigned char large[1 << 20];
     large[5] = 0;
     report("large");
     sink = large[5];
