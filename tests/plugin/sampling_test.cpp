@@ -27,9 +27,9 @@ using testing::HasSubstr;
 
 class Sampled : public testing::Test {
 protected:
-    Outcome record(Words command, Words variables = {"VISOR_SAMPLE_HZ=1000"}) const {
+    Outcome record(const Words& command, Words variables = {"VISOR_SAMPLE_HZ=1000"}) const {
         variables.push_back("VISOR_OUTPUT=" + output);
-        return run(std::move(command), std::move(variables));
+        return run(command, variables);
     }
 
     Json report(const std::string& command = "stats") const {
@@ -150,8 +150,9 @@ TEST_F(Sampled, FindsASeparateDebugFileBesideTheProgram) {
 }
 
 TEST_F(Sampled, TellsApartModulesThatTakeTurnsAtOneAddress) {
+    const std::string modules = PROGRAMS;
     ASSERT_EQ(
-        record({program, "0.7", "modules", PROGRAMS "/libfirst_hot_module.so", PROGRAMS "/libsecond_hot_module.so"})
+        record({program, "0.7", "modules", modules + "/libfirst_hot_module.so", modules + "/libsecond_hot_module.so"})
             .status,
         0);
     const Json symbols = report()["symbols"];

@@ -5,6 +5,7 @@
 #include <shared_mutex>
 
 #include <gmock/gmock.h>
+#include <visor/binding.h>
 #include <visor/visor.hpp>
 
 #include "client/clock.hpp"
@@ -23,6 +24,7 @@
 #include "worker/queries/plots.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/queries/statistics.hpp"
+#include "worker/queries/totals.hpp"
 #include "worker/queries/zones.hpp"
 
 namespace visor {
@@ -340,6 +342,43 @@ TEST_F(Recorded, ALargeUpsideDownImageIsShrunkAndGoesToItsFrame) {
     EXPECT_EQ(std::tuple(pixels_of(image).front(), pixels_of(image).back()), std::tuple(red, blue));
     EXPECT_EQ(frames_in(*snapshot, main_frames, {image.time, image.time}).at(0).number, 2U);
 }
+
+TEST_F(Recorded, ATotalThatComesLateBelongsToItsFrameAndExplainsIt) {
+    const auto report = [](const char* name, std::uint32_t frames_ago, double self_ms) {
+        VisorSite site{.name = name};
+        visor_site_intern(&site, VISOR_TERMINATED, 0, 0);
+        visor_frame_total(&site, frames_ago, 2, self_ms, self_ms + 1);
+    };
+    for (int frame = 0; frame <= 20; ++frame) {
+        VISOR_FRAME();
+        std::this_thread::sleep_for(std::chrono::microseconds(10));
+        if (frame > 0) report("steady", 1, 500);
+    }
+    report("grown", 2, 80);
+    report("too late", 16, 900);
+    report("no number", 2, std::nan(""));
+    const SnapshotPtr snapshot = stop();
+    const std::vector<TotalStatistics> rows = total_statistics(*snapshot, always);
+    ASSERT_EQ(rows.size(), 3U);
+    EXPECT_THAT(rows[0], testing::FieldsAre(testing::_, 20, 40, 10'000 * ms, 10'020 * ms, 500 * ms));
+    EXPECT_EQ(rows[2].self, 0);
+
+    const Frame frame = frames_in(*snapshot, main_frames, always).at(18);
+    Hitch hitch{.start = frame.start, .end = frame.end, .causes = {Cause{.time = 100 * ms}}};
+    name_grown_totals(*snapshot, hitch);
+    EXPECT_EQ(hitch.causes[0].functions, "grown +80.0 ms");
+}
+
+#ifndef _WIN32
+TEST_F(Recorded, ABusyThreadIsSampledWhileItRuns) {
+    recording->set_sampling(1000);
+    ASSERT_TRUE(wait_until([&] {
+        for (const Time start = thread_cpu_ns(); thread_cpu_ns() - start < 20 * ms;) {
+        }
+        return !recording->history()->latest()->streams(BlockType::samples).empty();
+    }));
+}
+#endif
 
 TEST_F(Recorded, TheGamesCpuLoadIsPlotted) {
     ASSERT_TRUE(wait_until([&] {

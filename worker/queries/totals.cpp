@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "worker/queries/records.hpp"
+#include "worker/wording/explanation.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
