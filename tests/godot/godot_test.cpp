@@ -92,9 +92,9 @@ TEST_F(Godot, ShowsTheEngineAndNamesASlowFunction) {
     EXPECT_THAT(game->out(), Not(HasSubstr("Key J")));
 
     const SnapshotPtr capture = quit();
-    const std::size_t frames = main_frames_of(*capture).size();
-    EXPECT_NEAR(zones_named(*capture, "Process").size(), frames, 2);
-    EXPECT_NEAR(zones_named(*capture, "Render").size(), frames, 2);
+    const auto frames = std::ssize(main_frames_of(*capture));
+    EXPECT_LE(std::abs(std::ssize(zones_named(*capture, "Process")) - frames), 2);
+    EXPECT_LE(std::abs(std::ssize(zones_named(*capture, "Render")) - frames), 2);
     EXPECT_THAT(zones_named(*capture, "Physics"), Not(IsEmpty()));
     EXPECT_EQ(zones_named(*capture, "spin").at(0).depth, 1);
     EXPECT_EQ(zones_named(*capture, "spin").at(0).annotation.text, "one box");
