@@ -1,5 +1,4 @@
 /* What `require "visor"` loads. The host provides Lua. */
-#include <lauxlib.h>
 #include <visor/lua.h>
 
 VISOR_DETAIL_EXPORT int luaopen_visor(lua_State* lua) {

@@ -1,8 +1,14 @@
-/* Visor for a host that embeds Lua 5.1 to 5.4 or LuaJIT (C99). Include lua.h and lauxlib.h first.
+/* Visor for a host that embeds Lua 5.1 to 5.4 or LuaJIT (C99).
  * Without VISOR_ENABLE, scripts get the same functions, which do nothing. */
 #ifndef VISOR_LUA_H
 #define VISOR_LUA_H
 
+/* A host whose Lua is compiled as C++ includes lua.h first. */
+#if defined(__cplusplus) && !defined(LUA_VERSION_NUM)
+#include <lua.hpp>
+#else
+#include <lauxlib.h>
+#endif
 #include <visor/visor.h>
 
 #ifdef VISOR_ENABLE
