@@ -11,7 +11,7 @@ constexpr std::size_t max_hitch_requests = 64;
 constexpr bool is_ordered(EventType type) {
     using enum EventType;
     constexpr std::uint32_t ordered = bit_of(fiber) | bit_of(frame) | bit_of(loss) | bit_of(lock) | bit_of(allocation) |
-                                      bit_of(span) | bit_of(section) | bit_of(flow) | bit_of(image_row);
+                                      bit_of(span) | bit_of(section) | bit_of(flow) | bit_of(image_row) | bit_of(total);
     return (ordered & bit_of(type)) != 0;
 }
 

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #endif
 
+#include <atomic>
 #include <csignal>
-#include <latch>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -183,10 +183,14 @@ TEST_F(OpenFile, PastALimitIsRefusedWithIt) {
 
 TEST(ParallelFor, UsesEachCoreAndPassesOnTheFirstFailure) {
     use_cores(3);
-    std::latch all_at_once(3);
+    // Not a std::latch, which can miss its wake-up under MinGW.
+    std::atomic<int> arrived = 0;
     std::vector<int> calls(100);
     parallel_for(calls.size(), [&](std::size_t index) {
-        if (index < 3) all_at_once.arrive_and_wait();
+        if (index < 3) {
+            ++arrived;
+            EXPECT_TRUE(wait_until([&] { return arrived == 3; }));
+        }
         ++calls[index];
     });
     EXPECT_THAT(calls, testing::Each(1));
