@@ -31,7 +31,8 @@ protected:
     }
 
     Words godot(Words flags) const {
-        flags.insert(flags.begin(), {SOURCE_FOLDER "/scripts/godot", "--path", project, "--audio-driver", "Dummy"});
+        flags.insert(flags.begin(),
+                     {std::string(SOURCE_FOLDER) + "/scripts/godot", "--path", project, "--audio-driver", "Dummy"});
         return flags;
     }
 

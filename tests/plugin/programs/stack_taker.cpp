@@ -26,7 +26,7 @@ volatile int sink = 0;
 
 [[gnu::noinline]] void with_aligned_frame(std::size_t bytes) {
     alignas(128) volatile unsigned char aligned[128] = {};
-    static_cast<volatile char*>(alloca(bytes))[0] = aligned[1];
+    static_cast<volatile unsigned char*>(alloca(bytes))[0] = aligned[1];
     report("aligned");
     sink = aligned[0];
 }
