@@ -102,6 +102,7 @@ private:
     // The stopped thread may hold any lock, so nothing here allocates or unwinds until it runs again.
     void sample(DWORD id, HANDLE thread, ThreadEvents& batch) {
         CONTEXT context{};
+        // NOLINTNEXTLINE(misc-redundant-expression): both have the bit for the architecture
         context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
         if (SuspendThread(thread) == static_cast<DWORD>(-1)) return;
         const bool is_running = GetThreadContext(thread, &context) && !is_in_system_call(context.Rip);

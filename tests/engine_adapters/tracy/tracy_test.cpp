@@ -281,7 +281,8 @@ TEST(TracyHeaders, DefineNoMacroThatTheseProgramsLeaveOut) {
     const std::set<std::string> used = all(programs, R"((\w+))");
     for (const auto& header : std::filesystem::directory_iterator(root / "engine_adapters/tracy/public/tracy")) {
         const std::set<std::string> defined = all(read_file(header.path()), R"(#define ([A-Z][a-z]\w+))");
-        EXPECT_GT(defined.size(), 10U);
+        // The interface for Lua is functions alone.
+        EXPECT_TRUE(header.path().filename() == "TracyLua.hpp" ? defined.empty() : defined.size() > 10) << header;
         for (const std::string& macro : defined) {
             EXPECT_TRUE(used.contains(macro)) << macro;
         }
