@@ -69,7 +69,8 @@ TEST_F(WindowsSampling, AStrippedGameGetsItsNamesLater) {
         return run({built("../../bin/visor.exe"), "symbolize", output, "--search", folder / "symbols"});
     };
     EXPECT_THAT(symbolize("scenarios.exe").err, testing::HasSubstr("has the build id"));
-    ASSERT_EQ(symbolize("hot_loops.exe").status, 0);
+    const Outcome outcome = symbolize("hot_loops.exe");
+    ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     expect_three_to_one();
 }
 

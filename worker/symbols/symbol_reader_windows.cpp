@@ -2,6 +2,7 @@
 #include "worker/symbols/symbol_reader.hpp"
 
 #include <array>
+#include <atomic>
 #include <cwchar>
 
 #include "client/path.hpp"
@@ -39,16 +40,19 @@ public:
         : file_(std::move(file)) {
         VISOR_DBGHELP(SymSetOptions)(VISOR_DBGHELP(SymGetOptions)() | SYMOPT_LOAD_LINES | SYMOPT_FAIL_CRITICAL_ERRORS);
         // A search path of our own keeps symbol servers out.
-        VISOR_DBGHELP(SymInitializeW)(this, folders.c_str(), FALSE);
+        VISOR_DBGHELP(SymInitializeW)(session_, folders.c_str(), FALSE);
         VISOR_DBGHELP(SymLoadModuleExW)
-        (this, nullptr, path.c_str(), nullptr, base, contents_of(file_).size(), nullptr, 0);
+        (session_, nullptr, path.c_str(), nullptr, base, contents_of(file_).size(), nullptr, 0);
     }
-    ~PdbSymbols() override { cleanup_(this); }
+    ~PdbSymbols() override {
+        // Wine 8 can free an uninitialised pointer when it lets go of a module that names a PDB.
+        if (GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") == nullptr) cleanup_(session_);
+    }
 
     std::optional<Symbol> symbol_at(std::uint64_t offset) override {
         Found found;
         DWORD64 within = 0;
-        if (!VISOR_DBGHELP(SymFromAddrW)(this, base + offset, &within, &found.info)) return std::nullopt;
+        if (!VISOR_DBGHELP(SymFromAddrW)(session_, base + offset, &within, &found.info)) return std::nullopt;
         // With only its exports, the nearest may be far from it.
         const bool is_guess = (found.info.Flags & SYMFLAG_EXPORT) != 0 || found.info.Size == 0;
         const RUNTIME_FUNCTION* const function = is_guess ? unwind_entry(offset) : nullptr;
@@ -77,15 +81,15 @@ public:
             "SymGetLineFromInlineContextW");
         DWORD context = 0;
         DWORD index = 0;
-        DWORD count = count_inlined && first_context && symbol_in && line_in ? count_inlined(this, address) : 0;
-        if (count > 0 && !first_context(this, address, 0, address, address, &context, &index)) count = 0;
+        DWORD count = count_inlined && first_context && symbol_in && line_in ? count_inlined(session_, address) : 0;
+        if (count > 0 && !first_context(session_, address, 0, address, address, &context, &index)) count = 0;
         for (; count > 0 && frames.size() + 1 < CodeLocation::max_frames; --count, ++context) {
             Found found;
             DWORD64 displacement = 0;
-            if (symbol_in(this, address, context, &displacement, &found.info))
-                add(found.name(), line_in(this, address, context, 0, &within, &line));
+            if (symbol_in(session_, address, context, &displacement, &found.info))
+                add(found.name(), line_in(session_, address, context, 0, &within, &line));
         }
-        add(symbol.name, VISOR_DBGHELP(SymGetLineFromAddrW64)(this, address, &within, &line));
+        add(symbol.name, VISOR_DBGHELP(SymGetLineFromAddrW64)(session_, address, &within, &line));
         return frames;
     }
 
@@ -110,9 +114,12 @@ private:
     static constexpr DWORD64 base = 0x1'0000'0000;
 
     const RUNTIME_FUNCTION* unwind_entry(std::uint64_t offset) {
-        return static_cast<const RUNTIME_FUNCTION*>(VISOR_DBGHELP(SymFunctionTableAccess64)(this, base + offset));
+        return static_cast<const RUNTIME_FUNCTION*>(VISOR_DBGHELP(SymFunctionTableAccess64)(session_, base + offset));
     }
 
+    // DbgHelp takes any value that is no process's handle and no other session's.
+    static inline std::atomic<std::uintptr_t> next_session_{0x7000'0000};
+    HANDLE session_ = reinterpret_cast<HANDLE>(next_session_ += 4);
     const decltype(&SymCleanup) cleanup_ = VISOR_DBGHELP(SymCleanup);
     ImageFile file_;
 };
