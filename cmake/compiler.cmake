@@ -53,7 +53,7 @@ elseif(NOT MSVC)
 endif()
 if(VISOR_SANITIZE)
     add_compile_options(-fsanitize=${VISOR_SANITIZE} -fno-sanitize-recover=all -Og -g1 -fno-omit-frame-pointer
-        -Wno-maybe-uninitialized)
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     add_link_options(-fsanitize=${VISOR_SANITIZE})
 endif()
 
@@ -61,6 +61,9 @@ endif()
 function(visor_own_code target)
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_compile_options(${target} PRIVATE ${visor_warnings})
+    if(VISOR_FUZZ AND NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "^${PROJECT_SOURCE_DIR}/tests")
+        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${VISOR_WARNINGS_AS_ERRORS})
     # Most of a source's compile time goes on the standard library's headers, so sources are compiled in
     # batches. Names in unnamed namespaces must therefore differ within a target. -DCMAKE_UNITY_BUILD=OFF

@@ -30,7 +30,16 @@ endfunction()
 
 if(VISOR_BUILD_PROFILER OR VISOR_BUILD_SAMPLES OR VISOR_BUILD_TESTS)
     visor_header_library(cli11 CLI/CLI.hpp CLIUtils/CLI11 v2.1.2)
+endif()
+if(VISOR_BUILD_PROFILER OR VISOR_BUILD_PYTHON OR VISOR_BUILD_TESTS)
+    set(VISOR_READS_CAPTURES ON)
     visor_header_library(json nlohmann/json.hpp nlohmann/json v3.11.2)
+
+    visor_fetch(simdjson simdjson/simdjson v3.12.3)
+    add_library(visor_simdjson STATIC EXCLUDE_FROM_ALL "${simdjson_SOURCE_DIR}/src/simdjson.cpp")
+    target_include_directories(visor_simdjson SYSTEM PUBLIC "${simdjson_SOURCE_DIR}/include" PRIVATE "${simdjson_SOURCE_DIR}/src")
+    # It gets one short event at a time, on which the widest vectors gain nothing.
+    target_compile_definitions(visor_simdjson PUBLIC SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_WESTMERE=0)
 endif()
 visor_header_library(stb stb_dxt.h nothings/stb 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
 visor_header_library(xxhash xxhash.h Cyan4973/xxHash v0.8.1)

@@ -148,8 +148,8 @@ Settings resolve_settings(const VisorSettings* given) {
     const bool wanted = all.crash_capture != 0 && resolve_number("crash_capture", 1, "VISOR_CRASH_CAPTURE", 0, 1) != 0;
     settings.saves_crashes = wanted && !settings.capture_dir.empty();
     settings.handles_crashes = settings.saves_crashes || (wanted && !settings.output.empty());
-    if (settings.capture_dir.empty() && !user_data_folder().empty()) {
-        settings.capture_dir = user_data_folder() / "visor" / "captures";
+    if (settings.capture_dir.empty()) {
+        settings.capture_dir = usual_capture_folder();
     }
     settings.keys = resolve_text(all.keys, "VISOR_KEYS");
     settings.listen = resolve_listen(all.listen);

@@ -2,11 +2,10 @@
 add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${visor_lightly_optimised}>)
 
 add_subdirectory(run)
-add_subdirectory(reports)
 add_subdirectory(files)
 add_subdirectory(desktop)
 
-add_executable(visor_program main.cpp)
+add_executable(visor_program main.cpp report_commands.cpp)
 if(WIN32)
     # MSVC's linker takes a manifest itself.
     target_sources(visor_program PRIVATE $<IF:$<BOOL:${MSVC}>,visor.manifest,visor.rc>)

@@ -6,7 +6,7 @@
 #include "profiler/desktop/command.hpp"
 #include "profiler/files/commands.hpp"
 #include "profiler/files/terminal.hpp"
-#include "profiler/reports/commands.hpp"
+#include "profiler/report_commands.hpp"
 #include "profiler/run/run_command.hpp"
 #include "worker/host/machine.hpp"
 #include "worker/parallel.hpp"

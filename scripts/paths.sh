@@ -5,19 +5,36 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 sources_dir=${XDG_CACHE_HOME:-$HOME/.cache}/visor/sources
 tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/visor/tools
 
-# configure TREE [CMAKE_FLAG...]
-configure() {
-  local tree=$1 source name flags=()
-  shift
+# With relative paths, the wheel's tree finds what build/ has compiled.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
+
+# Prints the CMake flags that use what scripts/setup has installed, one on each line.
+setup_flags() {
+  local source name
   for source in "$sources_dir"/*/; do
     [ -d "$source" ] || continue
     name=$(basename "$source")
-    flags+=("-DFETCHCONTENT_SOURCE_DIR_${name^^}=${source%/}")
+    echo "-DFETCHCONTENT_SOURCE_DIR_${name^^}=${source%/}"
   done
   if command -v ccache >/dev/null; then
-    flags+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    printf '%s\n' -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache
   fi
-  cmake -S "$root" -B "$root/$tree" -G Ninja --log-level=WARNING --no-warn-unused-cli "${flags[@]}" "$@"
+}
+
+# configure TREE [CMAKE_FLAG...]
+configure() {
+  local flags
+  mapfile -t flags < <(setup_flags)
+  cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli "${flags[@]}" "${@:2}"
+}
+
+build_wheel() {
+  local flags
+  mapfile -t flags < <(setup_flags)
+  flags+=(-DVISOR_WARNINGS_AS_ERRORS=ON)
+  rm -rf "$root/build-python/wheel"
+  CC=${CC:-cc} CXX=${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$tools_dir/python/bin/python" -m pip wheel --quiet --no-index --no-deps \
+    --no-build-isolation --wheel-dir "$root/build-python/wheel" -Cbuild-dir=build-python "${flags[@]/#/-Ccmake.args=}" "$root"
 }
 
 configure_windows() {
@@ -27,6 +44,8 @@ configure_windows() {
 # Gives Wine a prefix of its own in the Windows tree, and software Vulkan for its Direct3D 12.
 use_wine() {
   export WINEPREFIX=$root/build-windows/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+  # Without one, processes that start together race to make Mesa's, and the loser fails.
+  export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-$root/build-windows}
   export WINE_D3D_CONFIG=renderer=vulkan LC_ALL=C.UTF-8
   export VK_ICD_FILENAMES=$tools_dir/mesa-lavapipe/share/vulkan/icd.d/lvp_icd.x86_64.json
 }

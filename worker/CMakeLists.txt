@@ -58,6 +58,7 @@ target_sources(visor_worker PRIVATE
     queries/budgets.cpp
     queries/call_tree.cpp
     queries/code_index.cpp
+    queries/events.cpp
     queries/find_zone.cpp
     queries/frame_report.cpp
     queries/frame_search.cpp
@@ -89,6 +90,7 @@ target_sources(visor_worker PRIVATE
     queries/thread_states.cpp
     queries/time_spread.cpp
     queries/track_blocks.cpp
+    queries/zone_lists.cpp
     queries/zone_steps.cpp
     queries/zone_walk.cpp
     queries/zones.cpp
@@ -144,4 +146,10 @@ if(TARGET visor_capstone)
     add_library(visor_disassembly STATIC EXCLUDE_FROM_ALL symbols/disassembly.cpp)
     visor_own_code(visor_disassembly)
     target_link_libraries(visor_disassembly PRIVATE visor_capstone visor_headers)
+endif()
+
+# For the `visor` program and for Python. A game gets neither.
+if(VISOR_READS_CAPTURES)
+    add_subdirectory(foreign)
+    add_subdirectory(reports)
 endif()

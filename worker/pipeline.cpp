@@ -72,6 +72,7 @@ void Pipeline::set_sampling(std::uint32_t hz) {
 
 void Pipeline::look_at_host() {
     std::vector<HostFact> facts = host_facts();
+    facts.push_back({std::string(HostFact::timer_resolution), std::to_string(timer_resolution()) + " ns"});
     add(encode_list(facts));
     collector_->set_host_facts(std::move(facts));
     cpu_load_ = std::make_unique<CpuLoad>(*sites_);

@@ -31,7 +31,7 @@ std::vector<SiteStatistics> load_sites(const Snapshot& snapshot, const Scope& sc
     // Sites that match only by their file come last, and one of exactly this name first.
     std::ranges::stable_sort(sites, {}, [&](const SiteStatistics& entry) {
         const Site& site = snapshot.site(entry.site);
-        const std::string& own = site.name.empty() ? site.function : site.name;
+        const std::string& own = site.title();
         return !holds_text(own, name) ? 2 : own.size() == name.size() ? 0 : 1;
     });
     return sites;

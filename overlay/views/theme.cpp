@@ -39,7 +39,7 @@ ImU32 site_color(const Site& site) {
     if (site.color != 0) return rgb(site.color);
     if (site.waiting) return colors::waiting;
     std::uint32_t hash = 2166136261U;  // FNV-1a
-    for (const char byte : site.name.empty() ? site.function : site.name) {
+    for (const char byte : site.title()) {
         hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
     }
     hash = (hash ^ hash >> 15) * 0x2C1B3C6DU;

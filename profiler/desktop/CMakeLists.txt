@@ -16,4 +16,4 @@ add_library(visor_desktop STATIC
 )
 visor_own_code(visor_desktop)
 target_link_libraries(visor_desktop PUBLIC visor_cli11
-    PRIVATE visor_disassembly visor_json visor_imgui_sdl3 visor_overlay visor_renderers visor_xxhash)
+    PRIVATE visor_disassembly visor_foreign visor_json visor_imgui_sdl3 visor_overlay visor_renderers visor_xxhash)

@@ -15,8 +15,9 @@ namespace visor {
 void add_open_command(CLI::App& app) {
     const auto options = std::make_shared<DesktopOptions>();
     CLI::App* command = app.add_subcommand("open", "Start the desktop profiler; the word \"open\" may be left out");
-    command->add_option("SOURCE", options->source,
-                        "A .visor file, the [HOST:]PORT of a game that listens, or tracy://HOST:PORT");
+    command->add_option(
+        "SOURCE", options->source,
+        "A .visor file, a Chrome or Fuchsia trace, the [HOST:]PORT of a game that listens, or tracy://HOST:PORT");
     command->add_option("--history-mb", options->history_mb, "How much of a running game's history to keep")
         ->check(CLI::Range(8, 1 << 20))
         ->capture_default_str();

@@ -57,7 +57,7 @@ bool put_listed(const std::string& id, std::string_view name, std::string_view p
 
 fs::path capture_folder() {
     const fs::path chosen = path_from(text_of(std::getenv("VISOR_CAPTURE_DIR")));
-    return chosen.empty() && !user_data_folder().empty() ? user_data_folder() / "visor" / "captures" : chosen;
+    return chosen.empty() ? usual_capture_folder() : chosen;
 }
 
 }  // namespace
@@ -202,7 +202,7 @@ StartPage::Request StartPage::show(const Rect& area, const std::vector<std::stri
     ImGui::Dummy({0, px(8)});
     if (appears) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(std::max(px(100), ImGui::GetContentRegionAvail().x - px(200)));
-    const bool entered = put_field(typed_, "HOST:PORT, or the path of a .visor file");
+    const bool entered = put_field(typed_, "HOST:PORT, or the path of a capture or trace");
     ImGui::SameLine();
     if (ImGui::Button("Go") || entered) request.source = typed_;
     ImGui::SameLine();

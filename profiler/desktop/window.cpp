@@ -165,7 +165,7 @@ void Window::begin_frame(float zoom) {
 
 std::shared_ptr<const DialogAnswer> Window::ask_for_file(const std::string& title, bool to_save,
                                                          const std::filesystem::path& folder) {
-    static SDL_DialogFileFilter filters[] = {{"Visor captures", "visor"}, {"All files", "*"}};
+    static SDL_DialogFileFilter filters[] = {{"Captures and traces", "visor;json;fxt;zst"}, {"All files", "*"}};
     const SDL_PropertiesID properties = SDL_CreateProperties();
     SDL_SetPointerProperty(properties, SDL_PROP_FILE_DIALOG_WINDOW_POINTER, window_);
     SDL_SetPointerProperty(properties, SDL_PROP_FILE_DIALOG_FILTERS_POINTER, filters);

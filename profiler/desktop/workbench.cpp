@@ -1,5 +1,6 @@
 #include "profiler/desktop/workbench.hpp"
 
+#include <fmt/format.h>
 #include <imgui_internal.h>
 
 #include "client/clock.hpp"
@@ -86,6 +87,9 @@ void Workbench::put_document_strips(Rect& area) {
     } else if (phase == "truncated") {
         put("This file ends before its recording did: the game died, or is still writing it.", colors::problem,
             {{"Reopen", [this] { reopen(); }}});
+    }
+    if (document_->file && !document_->file->import_remarks().empty()) {
+        put(fmt::format("Imported, with {}.", fmt::join(document_->file->import_remarks(), "; ")), colors::problem, {});
     }
     if (status.missed_events > 0) {
         put("This viewer fell behind the game and missed " + format_count(status.missed_events, "event") +

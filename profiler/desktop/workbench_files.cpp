@@ -10,6 +10,7 @@
 #include "worker/blocks/records.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/excerpt.hpp"
+#include "worker/foreign/import.hpp"
 #include "worker/host/data_folder.hpp"
 #include "worker/wording/format.hpp"
 
@@ -111,7 +112,7 @@ void Workbench::open_file(const fs::path& path) {
     joining_ = {};
     cancel_tasks(Task::Kind::open);
     start_task(Task::Kind::open, "Opening " + short_name(path), "Cannot open ", [this, path](Progress& progress) {
-        const auto file = std::make_shared<CaptureFile>(fs::absolute(path), &progress);
+        const auto file = std::make_shared<CaptureFile>(fs::absolute(path), &progress, import_trace);
         return [this, file] { adopt(file, {}); };
     });
 }
@@ -227,7 +228,7 @@ void Workbench::choose_baseline() {
         cancel_tasks(Task::Kind::baseline);
         start_task(Task::Kind::baseline, "Opening " + short_name(path), "Cannot open ",
                    [this, path](Progress& progress) {
-                       return [this, file = std::make_shared<CaptureFile>(path, &progress)] {
+                       return [this, file = std::make_shared<CaptureFile>(path, &progress, import_trace)] {
                            document_->baseline = file;
                            document_->workspace.baseline = file->latest();
                            document_->workspace.baseline_name = short_name(file->path());
@@ -243,7 +244,9 @@ void Workbench::save_as(const std::optional<SaveRequest>& part, const Action& th
     const std::string stem = document_->file ? document_->file->path().stem().string()
                                              : fmt::format("{}-{:%Y%m%d-%H%M%S}", plain_stem(snapshot->info.program),
                                                            fmt::localtime(std::time(nullptr)));
-    const char* ending = part ? "-selection.visor" : document_->file ? "-copy.visor" : ".visor";
+    const char* ending = part                                                 ? "-selection.visor"
+                         : document_->file && !document_->file->is_imported() ? "-copy.visor"
+                                                                              : ".visor";
     ask_for_file({part ? "Save the selection as" : "Save all of it as", true, last_folder(preferences_) + stem + ending,
                   [this, part, then](const fs::path& path) { save(path, part, then); }});
 }
@@ -252,8 +255,10 @@ void Workbench::save(const fs::path& path, const std::optional<SaveRequest>& par
     const std::string failure = "Nothing is saved: ";
     if (document_->is_spoilt()) return report(failure + "the file that is open has changed");
     std::error_code ignored;
-    if (part && document_->file && fs::equivalent(path, document_->file->path(), ignored)) {
-        return report(failure + "a selection cannot replace the file that it is from");
+    if (document_->file && fs::equivalent(path, document_->file->path(), ignored)) {
+        if (part) return report(failure + "a selection cannot replace the file that it is from");
+        if (document_->file->is_imported())
+            return report(failure + "a capture cannot replace the trace that it is from");
     }
     const SnapshotPtr snapshot = part ? part->snapshot : document_->snapshot_to_save();
     const bool reopens = !part && document_->file;

@@ -1,3 +1,3 @@
-add_library(visor_files STATIC capture.cpp commands.cpp symbolize.cpp terminal_${VISOR_OS}.cpp)
+add_library(visor_files STATIC capture.cpp commands.cpp input.cpp symbolize.cpp terminal_${VISOR_OS}.cpp)
 visor_own_code(visor_files)
-target_link_libraries(visor_files PUBLIC visor_cli11 PRIVATE visor_reports visor_worker)
+target_link_libraries(visor_files PUBLIC visor_cli11 visor_foreign PRIVATE visor_reports)

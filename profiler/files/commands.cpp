@@ -1,7 +1,6 @@
 #include "profiler/files/commands.hpp"
 
 #include <cmath>
-#include <future>
 
 #include <fmt/core.h>
 #include <CLI/App.hpp>
@@ -10,12 +9,15 @@
 #include "client/path.hpp"
 #include "client/text.hpp"
 #include "profiler/files/capture.hpp"
+#include "profiler/files/input.hpp"
 #include "profiler/files/symbolize.hpp"
 #include "profiler/files/terminal.hpp"
-#include "profiler/reports/scope.hpp"
 #include "worker/file/capture_file.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/excerpt.hpp"
+#include "worker/foreign/export.hpp"
+#include "worker/queries/statistics.hpp"
+#include "worker/reports/scope.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -52,18 +54,6 @@ void add_output_flags(CLI::App& command, FileFlags& flags) {
         ->check(CLI::Range(1, max_zstd_level));
 }
 
-// Runs `work` on another thread, and cancels it at Ctrl+C.
-void with_progress(const char* doing, const std::function<void(Progress&)>& work) {
-    Progress progress;
-    std::future<void> done = std::async(std::launch::async, [&] { work(progress); });
-    while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        progress.cancelled = interrupts() > 0;
-        show_progress(fmt::format("{} {} of {}", doing, format_bytes(progress.done), format_bytes(progress.total)));
-    }
-    show_progress("");
-    done.get();
-}
-
 TimeRange range_to_keep(const Snapshot& capture, const FileFlags& flags) {
     if (flags.section) return scope_of_sections(capture, {*flags.section, flags.category}).extent();
     const TimeRange range{time_of(flags.from.value_or(0)), flags.to ? time_of(*flags.to) : max_time};
@@ -74,29 +64,78 @@ TimeRange range_to_keep(const Snapshot& capture, const FileFlags& flags) {
                                          format_moment(capture.range.end, millisecond)));
 }
 
-void trim(const FileFlags& flags) {
+// `write` gets the capture and the range that was asked for, and says what it wrote.
+void convert(const FileFlags& flags,
+             const std::function<std::string(const SnapshotPtr&, std::optional<TimeRange>, Progress&)>& write) {
     if (flags.to && *flags.to <= flags.from.value_or(0)) throw CLI::ValidationError("--to must be later than --from");
     count_interrupts();
-    std::optional<CaptureFile> input;
-    with_progress("reading", [&](Progress& progress) { input.emplace(path_from(flags.input), &progress); });
-    SnapshotPtr capture = input->latest();
+    const std::unique_ptr<CaptureFile> input = open_input(flags.input);
+    const SnapshotPtr capture = input->latest();
+    std::string contents;
     try {
-        if (flags.section || flags.from || flags.to) {
-            capture = std::make_shared<const Snapshot>(excerpt(*capture, range_to_keep(*capture, flags)));
-        }
-        with_progress("writing", [&](Progress& progress) {
-            save_capture(capture, path_from(flags.output), {flags.level, &progress});
-        });
+        const bool is_part = flags.section || flags.from || flags.to;
+        const std::optional<TimeRange> range = is_part ? std::optional(range_to_keep(*capture, flags)) : std::nullopt;
+        with_progress("writing", [&](Progress& progress) { contents = write(capture, range, progress); });
     } catch (const std::system_error&) {
         throw;  // it names the output
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(flags.input + ": " + error.what());
     }
     input->check_unchanged();
-    log_line(fmt::format("saved {}: {} to {}, {}", printable(flags.output),
-                         format_moment(capture->range.start, millisecond),
-                         format_moment(capture->range.end, millisecond),
+    log_line(fmt::format("saved {}: {}, {}", printable(flags.output), contents,
                          format_bytes(std::filesystem::file_size(path_from(flags.output)))));
+}
+
+std::string span_text(TimeRange range) {
+    return format_moment(range.start, millisecond) + " to " + format_moment(range.end, millisecond);
+}
+
+void trim(const FileFlags& flags) {
+    convert(flags, [&](SnapshotPtr capture, std::optional<TimeRange> range, Progress& progress) {
+        if (range) capture = std::make_shared<const Snapshot>(excerpt(*capture, *range));
+        save_capture(capture, path_from(flags.output), {flags.level, &progress});
+        return span_text(capture->range);
+    });
+}
+
+void refuse_to_replace_input(const FileFlags& flags) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(path_from(flags.input), path_from(flags.output), missing)) {
+        throw CLI::ValidationError("--output", "it would replace the input");
+    }
+}
+
+void import_file(const FileFlags& flags) {
+    refuse_to_replace_input(flags);
+    convert(flags, [&](const SnapshotPtr& capture, std::optional<TimeRange>, Progress& progress) {
+        save_capture(capture, path_from(flags.output), {flags.level, &progress});
+        std::uint64_t zones = 0;
+        for (const auto& [track, count] : zone_statistics(*capture, capture->range).zones_per_track) {
+            zones += count;
+        }
+        return fmt::format("{}, {} on {}", format_time(capture->range.length()), format_count(zones, "zone"),
+                           format_count(capture->tracks.size(), "track"));
+    });
+}
+
+void export_file(const FileFlags& flags) {
+    const Exporter exporter = exporter_for(path_from(flags.output));
+    if (exporter == nullptr)
+        throw CLI::ValidationError("--output", "it must end in .json, for a Chrome trace, or in .csv");
+    refuse_to_replace_input(flags);
+    convert(flags, [&](const SnapshotPtr& capture, std::optional<TimeRange> range, Progress& progress) {
+        export_events(*capture, range.value_or(capture->range), exporter, path_from(flags.output), progress);
+        return span_text(range.value_or(capture->range).within(capture->range));
+    });
+}
+
+void add_range_flags(CLI::App& command, FileFlags& flags) {
+    CLI::Option* from = add_seconds(command, "--from", flags.from, "Where to start, in the timeline's seconds");
+    CLI::Option* to = add_seconds(command, "--to", flags.to, "Where to end");
+    CLI::Option* section =
+        command.add_option("--section", flags.section, "From the first section of this label to the last");
+    section->type_name("LABEL")->excludes(from, to);
+    command.add_option("--category", flags.category, "And of this category")->type_name("NAME")->needs(section);
 }
 
 void add_trim_command(CLI::App& app) {
@@ -104,13 +143,29 @@ void add_trim_command(CLI::App& app) {
     CLI::App* command = app.add_subcommand("trim", "Write part of a capture to a file, or compress it further");
     command->add_option("FILE", flags->input, "A .visor file")->type_name("")->required();
     add_output_flags(*command, *flags);
-    CLI::Option* from = add_seconds(*command, "--from", flags->from, "Where to start, in the timeline's seconds");
-    CLI::Option* to = add_seconds(*command, "--to", flags->to, "Where to end");
-    CLI::Option* section =
-        command->add_option("--section", flags->section, "From the first section of this label to the last");
-    section->type_name("LABEL")->excludes(from, to);
-    command->add_option("--category", flags->category, "And of this category")->type_name("NAME")->needs(section);
+    add_range_flags(*command, *flags);
     command->callback([flags] { trim(*flags); });
+}
+
+void add_import_command(CLI::App& app) {
+    const auto flags = std::make_shared<FileFlags>();
+    CLI::App* command = app.add_subcommand("import", "Make a capture of another tool's trace");
+    command->add_option("FILE", flags->input, "Chrome trace JSON or Fuchsia FXT, plain or .zst")
+        ->type_name("")
+        ->required();
+    add_output_flags(*command, *flags);
+    command->callback([flags] { import_file(*flags); });
+}
+
+void add_export_command(CLI::App& app) {
+    const auto flags = std::make_shared<FileFlags>();
+    CLI::App* command = app.add_subcommand("export", "Write a capture's events for Perfetto or a spreadsheet");
+    command->add_option("FILE", flags->input, "A .visor file")->type_name("")->required();
+    command->add_option("-o,--output", flags->output, "A .json file, for a Chrome trace, or a .csv file")
+        ->type_name("FILE")
+        ->required();
+    add_range_flags(*command, *flags);
+    command->callback([flags] { export_file(*flags); });
 }
 
 void add_capture_command(CLI::App& app) {
@@ -154,6 +209,8 @@ void add_file_commands(CLI::App& app) {
     add_capture_command(app);
     add_trim_command(app);
     add_symbolize_command(app);
+    add_import_command(app);
+    add_export_command(app);
 }
 
 }  // namespace visor

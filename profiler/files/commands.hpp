@@ -1,4 +1,4 @@
-// The commands that make a .visor file: `visor capture` and `visor trim`.
+// The commands that write a file: capture, trim, symbolize, import and export.
 #pragma once
 
 namespace CLI {

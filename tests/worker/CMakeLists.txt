@@ -9,6 +9,9 @@ visor_add_tests(worker_tests
         file/mapping_test.cpp
         file/markup_test.cpp
         file/writing_test.cpp
+        foreign/chrome_test.cpp
+        foreign/export_test.cpp
+        foreign/fuchsia_test.cpp
         history/history_test.cpp
         hitches/hitches_test.cpp
         queries/analysis_test.cpp
@@ -17,6 +20,7 @@ visor_add_tests(worker_tests
         queries/source_test.cpp
         queries/zone_steps_test.cpp
         recording_test.cpp
+        released_test.cpp
         rig.cpp
         stream/distrust_test.cpp
         stream/following_test.cpp
@@ -24,7 +28,7 @@ visor_add_tests(worker_tests
         tracy/recordings_test.cpp
         tracy/strict_viewer.cpp
         tracy/viewer_test.cpp
-    LIBRARIES visor_test_process visor_test_recording
+    LIBRARIES visor_foreign visor_zstd visor_test_process visor_test_recording
 )
 target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file"
     TRACY_RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/tracy/recordings")

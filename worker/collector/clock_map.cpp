@@ -38,6 +38,20 @@ ClockSample sample_clocks() {
     return best;
 }
 
+Time timer_resolution() {
+    const ClockSample before = sample_clocks();
+    std::uint64_t least = UINT64_MAX;
+    Ticks last = read_ticks();
+    for (int reading = 0; reading < 2000; ++reading) {
+        const std::uint64_t step = raw(read_ticks()) - raw(last);
+        if (step > 0) least = std::min(least, step);
+        last = Ticks{raw(last) + step};
+    }
+    const ClockSample after = sample_clocks();
+    const double share = static_cast<double>(least) / static_cast<double>(raw(after.ticks) - raw(before.ticks) + 1);
+    return std::max<Time>(1, std::llround(std::min(share, 1.0) * static_cast<double>(raw(after.os) - raw(before.os))));
+}
+
 bool ClockMap::advance(ClockSample sample) {
     now_ = std::max(now_, raw(sample.os) - raw(origin_));
     const Time interval = raw(sample.os) - raw(anchor_.os);

@@ -13,6 +13,9 @@ struct ClockSample {
 
 ClockSample sample_clocks();
 
+// The least time between two readings of the timer that differ. It takes some microseconds to find.
+Time timer_resolution();
+
 class ClockMap {
 public:
     // `origin` is time 0.

@@ -61,7 +61,7 @@ void choose_rows(Comparison& comparison, const Sides& sides, const Options& opti
         const Site* site;
         double weight;
 
-        auto key() const { return std::tie(kind, matched_name(*site)); }
+        auto key() const { return std::tie(kind, site->title()); }
     };
     std::vector<Candidate> candidates;
     std::set<std::string> named_frames;
@@ -88,7 +88,7 @@ void choose_rows(Comparison& comparison, const Sides& sides, const Options& opti
     const std::size_t room = std::clamp<std::size_t>(most_readings * options.memory_bytes / sizeof(Time) / most_frames,
                                                      most_readings, Options::max_rows);
     std::erase_if(candidates,
-                  [&](const Candidate& each) { return !matches_filter(matched_name(*each.site), options.filter); });
+                  [&](const Candidate& each) { return !matches_filter(each.site->title(), options.filter); });
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::weight);
     if (candidates.size() > room) {
         comparison.warnings.push_back(fmt::format("of {}, only the {} that take the most time are compared",
@@ -100,7 +100,7 @@ void choose_rows(Comparison& comparison, const Sides& sides, const Options& opti
         comparison.rows.push_back({{Subject::Kind::frames, name}});
     }
     for (const Candidate& each : candidates) {
-        comparison.rows.push_back({{each.kind, matched_name(*each.site)}, each.site->color, each.site->waiting});
+        comparison.rows.push_back({{each.kind, each.site->title()}, each.site->color, each.site->waiting});
     }
 }
 

@@ -33,9 +33,4 @@ struct Subject {
     auto operator<=>(const Subject&) const = default;
 };
 
-// What a subject is matched by.
-inline const std::string& matched_name(const Site& site) {
-    return site.name.empty() ? site.function : site.name;
-}
-
 }  // namespace visor::compare

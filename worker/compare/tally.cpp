@@ -26,7 +26,7 @@ public:
         if (by_name.empty()) return;
         subjects_.resize(tally.snapshot.sites.size(), no_subject);
         for (std::size_t site = 0; site < subjects_.size(); ++site) {
-            const auto found = by_name.find(matched_name(*tally.snapshot.sites[site]));
+            const auto found = by_name.find(tally.snapshot.sites[site]->title());
             if (found != by_name.end()) subjects_[site] = found->second;
         }
     }

@@ -20,11 +20,16 @@ namespace {
 constexpr std::size_t window_bytes = std::size_t{16} << 20;
 constexpr Series notes_list{BlockType::list, raw(BlockType::notes)};
 
+bool has_magic(ByteSpan bytes) {
+    bytes = bytes.first(std::min(bytes.size(), magic_size));
+    return std::equal(bytes.begin(), bytes.end(), file_signature.begin());
+}
+
 void check_signature(ByteSpan bytes) {
     if (bytes.empty()) throw std::runtime_error("it is empty");
     bytes = bytes.first(std::min(bytes.size(), file_signature.size()));
     if (std::equal(bytes.begin(), bytes.end(), file_signature.begin())) return;
-    if (bytes.size() < file_signature.size() || std::memcmp(bytes.data(), file_signature.data(), magic_size) != 0) {
+    if (bytes.size() < file_signature.size() || !has_magic(bytes)) {
         throw std::runtime_error("it is not a Visor capture");
     }
     std::uint32_t version = 0;
@@ -87,7 +92,6 @@ std::size_t read_blocks(const std::shared_ptr<MappedFile>& file, Snapshot& snaps
     const ByteSpan all = file->bytes();
     std::size_t offset = std::min(all.size(), file_signature.size());
     std::size_t ending = offset;
-    progress.total = all.size();
     progress.done = offset;
     for (snapshot.truncated = true; snapshot.truncated;) {
         std::vector<StoredBlock> window = next_window(all.subspan(offset));
@@ -116,14 +120,26 @@ std::size_t read_blocks(const std::shared_ptr<MappedFile>& file, Snapshot& snaps
 
 }  // namespace
 
-CaptureFile::CaptureFile(std::filesystem::path path, Progress* progress) : path_(std::move(path)) {
+CaptureFile::CaptureFile(std::filesystem::path path, Progress* progress, Importer importer) : path_(std::move(path)) {
     try {
         mapping_ = std::make_shared<MappedFile>(path_);
-        check_signature(mapping_->bytes());
         auto snapshot = std::make_shared<Snapshot>();
         Progress unwatched;
-        ending_offset_ = read_blocks(mapping_, *snapshot, progress != nullptr ? *progress : unwatched);
-        mapping_->watch(ending_offset_);
+        Progress& watched = progress != nullptr ? *progress : unwatched;
+        watched.total = mapping_->bytes().size();
+        if (importer != nullptr && !has_magic(mapping_->bytes())) {
+            const auto on_read = [&](ByteSpan part) {
+                mapping_->release(part);
+                watched.advance(part.size());
+            };
+            import_remarks_ = importer(mapping_->bytes(), on_read, *snapshot, watched);
+            if (snapshot->info.program.empty()) snapshot->info.program = utf8_of(path_.filename());
+            mapping_.reset();
+        } else {
+            check_signature(mapping_->bytes());
+            ending_offset_ = read_blocks(mapping_, *snapshot, watched);
+            mapping_->watch(ending_offset_);
+        }
         snapshot_ = std::move(snapshot);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}: {}", utf8_of(path_), error.what()));
@@ -131,7 +147,7 @@ CaptureFile::CaptureFile(std::filesystem::path path, Progress* progress) : path_
 }
 
 bool CaptureFile::has_changed() const {
-    return mapping_->has_changed();
+    return mapping_ && mapping_->has_changed();
 }
 
 void CaptureFile::check_unchanged() const {
@@ -140,6 +156,7 @@ void CaptureFile::check_unchanged() const {
 
 void CaptureFile::store_notes(const std::vector<Note>& notes) {
     try {
+        if (is_imported()) throw std::runtime_error("it is not a .visor file");
         if (snapshot_->truncated) throw std::runtime_error("it is truncated, or still being written");
         const BlockPtr list = encode_list(notes);
         Bytes ending(list->stored().begin(), list->stored().end());

@@ -1,7 +1,8 @@
-// A .visor file that stays open while a user looks at it. Any thread may call.
+// A .visor file, or another tool's trace, that stays open while a user looks at it. Any thread may call.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <mutex>
 
 #include "worker/file/progress.hpp"
@@ -12,12 +13,19 @@ namespace visor {
 
 class MappedFile;
 
+// Fills the snapshot from another tool's file, telling `on_read` each part that it is done with. Returns a line for
+// each kind of thing that it could not use, or throws std::runtime_error.
+using Importer = std::vector<std::string> (*)(ByteSpan file, const std::function<void(ByteSpan)>& on_read, Snapshot&,
+                                              Progress&);
+
 class CaptureFile final : public SnapshotSource {
 public:
-    // Fails as open_capture() does, or with Cancelled.
-    explicit CaptureFile(std::filesystem::path path, Progress* progress = nullptr);
+    // Fails as open_capture() does, or with Cancelled. `importer` gets a file that is no capture.
+    explicit CaptureFile(std::filesystem::path path, Progress* progress = nullptr, Importer importer = nullptr);
 
     const std::filesystem::path& path() const { return path_; }
+    bool is_imported() const { return !mapping_; }
+    const std::vector<std::string>& import_remarks() const { return import_remarks_; }
 
     SnapshotPtr latest() override { return snapshot_; }
     SnapshotPtr freeze() override { return snapshot_; }
@@ -38,6 +46,7 @@ private:
     mutable std::mutex mutex_;
     std::shared_ptr<MappedFile> mapping_;
     SnapshotPtr snapshot_;
+    std::vector<std::string> import_remarks_;
     std::size_t ending_offset_ = 0;  // of the notes that were stored last, or else of the end block
 };
 

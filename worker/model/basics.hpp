@@ -57,6 +57,8 @@ struct Site {
     bool waiting = false;
     Unit unit = Unit::none;
     bool compiles = false;  // its zones are the driver compiling shaders
+
+    const std::string& title() const { return name.empty() ? function : name; }
 };
 
 struct Track {

@@ -8,6 +8,8 @@ namespace visor {
 
 // Something about the machine or the program, such as the processor's name.
 struct HostFact {
+    static constexpr std::string_view timer_resolution = "timer resolution";  // "9 ns"
+
     std::string name;
     std::string value;
 };

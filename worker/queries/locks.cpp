@@ -46,6 +46,7 @@ std::vector<LockStatistics> lock_statistics(const Snapshot& snapshot, TimeRange 
     const auto add = [&](const LockUse& use) {
         if (use.state == ZoneState::cut) return;
         LockStatistics& lock = locks.try_emplace(use.site, LockStatistics{use.site}).first->second;
+        lock.users.insert(use.track);
         if (const Time held = TimeRange{use.acquired, use.end}.within(range).length(); use.obtained && held >= 0) {
             ++lock.holds;
             lock.shared_holds += use.shared ? 1 : 0;

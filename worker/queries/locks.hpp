@@ -1,6 +1,7 @@
 // Who waited for which lock, and for whom.
 #pragma once
 
+#include <set>
 #include <stop_token>
 
 #include "worker/history/snapshot.hpp"
@@ -36,6 +37,7 @@ struct LockStatistics {
     Time waited = 0;
     Time longest_wait = 0;
     Time longest_wait_at = 0;
+    std::set<TrackId> users;
     std::vector<Blocking> blockings;  // longest first
     LockUse longest_waiter;
 };

@@ -122,4 +122,27 @@ std::optional<std::vector<Allocation>> live_allocations(const Snapshot& snapshot
     return allocations;
 }
 
+std::vector<Lifetime> lifetimes(const Snapshot& snapshot, SiteId pool) {
+    std::vector<Lifetime> all;
+    Live unfreed;
+    visit_records<MemoryEvent>(snapshot, {BlockType::memory, raw(pool)}, snapshot.range, [&](const MemoryEvent& event) {
+        if (event.kind == MemoryEvent::Kind::freed) {
+            all.push_back({event.allocation, event.time});
+            unfreed.erase(event.allocation.address);
+        } else {
+            unfreed[event.allocation.address] = event.allocation;
+        }
+    });
+    for (const Allocation& held :
+         live_allocations(snapshot, pool, snapshot.range.end).value_or(std::vector<Allocation>())) {
+        unfreed[held.address] = held;
+    }
+    for (const auto& [address, allocation] : unfreed) {
+        all.push_back({allocation});
+    }
+    std::ranges::stable_sort(
+        all, {}, [](const Lifetime& each) { return std::pair(each.allocation.allocated, each.allocation.address); });
+    return all;
+}
+
 }  // namespace visor

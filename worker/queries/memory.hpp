@@ -30,6 +30,14 @@ std::vector<ZoneTraffic> memory_by_zone(const Snapshot& snapshot, TimeRange rang
 std::vector<MemoryTraffic> memory_by_frame(const Snapshot& snapshot, std::span<const Frame> frames,
                                            std::optional<SiteId> pool = {}, const std::stop_token& stop = {});
 
+struct Lifetime {
+    Allocation allocation;
+    std::optional<Time> freed;
+};
+
+// Of all that the pool allocated or freed in the snapshot's range, or holds at its end, in order of allocation.
+std::vector<Lifetime> lifetimes(const Snapshot& snapshot, SiteId pool);
+
 // What the pool held just after `time`, oldest first. Null if that is not known, as before the
 // snapshot's range, or if the call was cancelled.
 std::optional<std::vector<Allocation>> live_allocations(const Snapshot& snapshot, SiteId pool, Time time,

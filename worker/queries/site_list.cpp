@@ -8,10 +8,6 @@ char lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-const std::string& name_of(const Site& site) {
-    return site.name.empty() ? site.function : site.name;
-}
-
 std::pair<std::string_view, std::uint32_t> location_of(const Site& site) {
     return {std::string_view(site.file).substr(site.file.find_last_of("/\\") + 1), site.line};
 }
@@ -19,7 +15,7 @@ std::pair<std::string_view, std::uint32_t> location_of(const Site& site) {
 bool comes_before(const Snapshot& snapshot, SiteColumn column, const SiteStatistics& a, const SiteStatistics& b) {
     switch (column) {
         case SiteColumn::name:
-            return std::ranges::lexicographical_compare(name_of(snapshot.site(a.site)), name_of(snapshot.site(b.site)),
+            return std::ranges::lexicographical_compare(snapshot.site(a.site).title(), snapshot.site(b.site).title(),
                                                         {}, lower, lower);
         case SiteColumn::context:
             return a.context < b.context;
@@ -58,7 +54,7 @@ void filter_sites(std::vector<SiteStatistics>& list, const Snapshot& snapshot, s
     if (text.empty()) return;
     std::erase_if(list, [&](const SiteStatistics& entry) {
         const Site& site = snapshot.site(entry.site);
-        return !holds_text(name_of(site), text) && !holds_text(location_of(site).first, text);
+        return !holds_text(site.title(), text) && !holds_text(location_of(site).first, text);
     });
 }
 

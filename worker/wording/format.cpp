@@ -84,9 +84,21 @@ std::string short_location(const Site& site) {
                        site.line);
 }
 
+std::string csv_cell(std::string_view bytes) {
+    const std::string text = printable(bytes);
+    // A spreadsheet would run it as a formula, even in quotes.
+    const std::size_t sign = text.find_first_of("=+-@");
+    const bool is_formula = sign != std::string::npos && sign == text.find_first_not_of(' ');
+    std::string quoted = is_formula ? "\"'" : "\"";
+    for (const char byte : text) {
+        quoted.append(byte == '"' ? 2 : 1, byte);
+    }
+    return quoted + '"';
+}
+
 std::string site_name(const Site& site) {
     if (site.name.empty() && site.function.empty()) return "(unnamed)";
-    return shown(site.name.empty() ? site.function : site.name);
+    return shown(site.title());
 }
 
 std::string track_name(const Track& track) {

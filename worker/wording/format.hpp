@@ -25,6 +25,9 @@ std::string format_count(std::uint64_t count, std::string_view noun);
 
 // The game's text on one line, cut short after about `limit` bytes.
 std::string shown(std::string_view text, std::size_t limit = 120);
+// The game's text in quotes, which a spreadsheet takes for text.
+std::string csv_cell(std::string_view bytes);
+
 // "file.cpp:12", without the folders; with no file, its function.
 std::string short_location(const Site& site);
 std::string site_name(const Site& site);

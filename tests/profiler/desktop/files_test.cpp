@@ -176,6 +176,17 @@ TEST_F(DesktopFiles, SavesTheSelectionOrAllOfItAndAsksBeforeItReplacesAFile) {
     quit();
 }
 
+TEST_F(DesktopFiles, AChromeTraceOpensWithWhatWasLeftOutAndIsSavedAsACapture) {
+    const std::string trace = R"([{"ph":"X","name":"compile","ts":0,"dur":900},{"ph":"P","ts":1}])";
+    write_file(home / "trace.json", trace);
+    start({home / "trace.json"});
+    await_title("trace.json - Visor");
+    await_picture("the remarks", [](const Picture& picture) { return has_strip(picture, problem_color); });
+    EXPECT_EQ(save("ctrl+shift+s", "trace.visor")->range.length(), 900'000);
+    quit();
+    EXPECT_EQ(read_file(home / "trace.json"), trace);
+}
+
 TEST_F(DesktopFiles, AChordCountsEvenIfItsCtrlIsLetGoFirstWithinOneSlowFrame) {
     start_with_run();
     const Picture before = await_rest().crop({0, 0, 1280, 400});

@@ -52,7 +52,7 @@ TEST_F(CrossThread, AWaitNamesWhoHeldTheLockAndWhere) {
     rig.release(a, lock, 211);
     const SnapshotPtr snapshot = rig.finish();
     EXPECT_THAT(lock_statistics(*snapshot, always),
-                ElementsAre(FieldsAre(lock, 3, 0, 1, 90 + 20 + 1, 90, 65, 65, 40,
+                ElementsAre(FieldsAre(lock, 3, 0, 1, 90 + 20 + 1, 90, 65, 65, 40, ElementsAre(a.track(), b.track()),
                                       ElementsAre(FieldsAre(a.track(), b.track(), zone, 1, 65)),
                                       Field(&LockUse::track, a.track()))));
     EXPECT_EQ(lock_uses_in(*snapshot, always, true).size(), 2U);

@@ -45,7 +45,8 @@ public:
                  {[this](std::string_view name, std::int32_t value) {
                       hear(std::string(name) + " = " + std::to_string(value));
                   },
-                  [this](bool paused) { hear(paused ? "paused" : "resumed"); }},
+                  [this](bool paused) { hear(paused ? "paused" : "resumed"); },
+                  [this](std::uint32_t hz) { hear("sampling at " + std::to_string(hz)); }},
                  [this](const std::string& text, bool /*is_problem*/) { hear(text); }) {
         set_variable("XDG_DATA_HOME", data_.path().string());
         set_variable("LOCALAPPDATA", data_.path().string());

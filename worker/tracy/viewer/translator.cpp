@@ -58,7 +58,8 @@ void Translator::describe_game() {
     const Welcome& welcome = greeting_.welcome;
     const Time started = clamped_time(static_cast<double>(welcome.unix_seconds)) % (max_time / one_second);
     builder_.emit(encode_info({text_in(welcome.program), welcome.process_id, started * one_second}));
-    std::vector<HostFact> facts{{"Tracy's protocol", std::to_string(greeting_.protocol->number)}};
+    std::vector<HostFact> facts{{"Tracy's protocol", std::to_string(greeting_.protocol->number)},
+                                {std::string(HostFact::timer_resolution), std::to_string(welcome.resolution) + " ns"}};
     std::istringstream lines(text_in(welcome.host));
     for (std::string name, value; std::getline(lines, name, ':') && std::getline(lines >> std::ws, value);) {
         facts.push_back({name, value});

@@ -1,0 +1,11 @@
+# Without a sanitizer's tree it is only for the linters.
+if(VISOR_FUZZ)
+    add_executable(fuzz)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz OBJECT EXCLUDE_FROM_ALL)
+endif()
+target_sources(fuzz PRIVATE files.cpp main.cpp questions.cpp streams.cpp)
+visor_own_code(fuzz)
+target_link_libraries(fuzz PRIVATE visor_foreign visor_lz4 visor_reports visor_test_process)
+target_compile_definitions(fuzz PRIVATE TESTS="${PROJECT_SOURCE_DIR}/tests")

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(game C)
+
+if(VISOR_REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(visor GIT_REPOSITORY ${VISOR_REPOSITORY} GIT_TAG main)
+    set(VISOR_BUILD_PROFILER OFF)
+    FetchContent_MakeAvailable(visor)
+else()
+    find_package(visor 0.1 REQUIRED)
+endif()
+find_package(Vulkan REQUIRED)
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE visor::visor Vulkan::Vulkan)

@@ -1,0 +1,4 @@
+add_executable(known_capture known_capture.cpp)
+visor_own_code(known_capture)
+target_compile_options(known_capture PRIVATE ${visor_unoptimised})
+target_link_libraries(known_capture PRIVATE visor_test_recording)
