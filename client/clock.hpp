@@ -10,7 +10,7 @@ namespace visor {
 OsTime read_os_time();
 
 inline Ticks read_ticks() {
-#if defined(__x86_64__) || defined(_M_X64)
+#ifdef VISOR_DETAIL_TICKS
     return Ticks{VISOR_DETAIL_TICKS()};
 #else
     return Ticks{static_cast<std::uint64_t>(read_os_time())};

@@ -37,8 +37,16 @@ build_wheel() {
     --no-build-isolation --wheel-dir "$root/build-python/wheel" -Cbuild-dir=build-python "${flags[@]/#/-Ccmake.args=}" "$root"
 }
 
-configure_windows() {
-  configure build-windows --toolchain "$root/cmake/mingw.cmake" -DVISOR_BUILD_TESTS=ON -DVISOR_WARNINGS_AS_ERRORS=ON
+# configure_tests TREE
+configure_tests() {
+  local flags=()
+  case $1 in
+    build-address) flags=("-DVISOR_SANITIZE=address,undefined" -DVISOR_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++) ;;
+    build-thread) flags=(-DVISOR_SANITIZE=thread) ;;
+    build-aarch64) flags=(--toolchain "$root/cmake/aarch64.cmake" -DVISOR_CORE_ONLY=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1) ;;
+    build-windows) flags=(--toolchain "$root/cmake/mingw.cmake") ;;
+  esac
+  configure "$1" -DVISOR_BUILD_TESTS=ON -DVISOR_WARNINGS_AS_ERRORS=ON "${flags[@]}"
 }
 
 # Gives Wine a prefix of its own in the Windows tree, and software Vulkan for its Direct3D 12.

@@ -56,7 +56,7 @@ using namespace visor;
     if (writer == nullptr || depth == 0) return;
     const Ticks start = read_ticks();
     const auto* const frame = static_cast<const std::uint64_t*>(__builtin_frame_address(0));
-    const Registers caller{frame[0], reinterpret_cast<std::uintptr_t>(frame + 2), frame[1] - 1};
+    const Registers caller{frame[0], reinterpret_cast<std::uintptr_t>(frame + 2), (frame[1] & return_address_mask) - 1};
     CheckedMemory memory = memory_above(reinterpret_cast<std::uintptr_t>(frame));
     std::array<std::uint64_t, max_stack_depth> addresses;
     const std::size_t count =

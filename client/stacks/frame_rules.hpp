@@ -1,4 +1,4 @@
-// How to get from a frame to its caller's on x86-64 Linux. The rules come from the modules' own .eh_frame, so
+// How to get from a frame to its caller's on Linux. On x86-64 the rules come from the modules' own .eh_frame, so
 // that a machine with no library for it still gives whole stacks, and are kept for each address.
 #pragma once
 
@@ -8,13 +8,9 @@
 #include <cstdint>
 #include <span>
 
-namespace visor {
+#include "client/stacks/processor.hpp"
 
-struct Registers {
-    std::uint64_t fp = 0;
-    std::uint64_t sp = 0;
-    std::uint64_t ip = 0;
-};
+namespace visor {
 
 // Offsets are in words. The frame's top is the stack pointer from before the call that made it.
 struct FrameRule {
@@ -44,7 +40,7 @@ template <typename Memory>
     using Kind = FrameRule::Kind;
     constexpr std::uint64_t word = 8;
     std::size_t count = 0;
-    while (count < addresses.size() && at.ip + 1 > 4096 && at.ip >> 47 == 0) {
+    while (count < addresses.size() && at.ip + 1 > 4096 && at.ip >> user_address_bits == 0) {
         addresses[count++] = at.ip;
         std::atomic<std::uint64_t>& slot = known_frame_rules[(at.ip ^ at.ip >> 15) % known_frame_rules.size()];
         const std::uint64_t tag = ~(at.ip >> 15) << 32;
@@ -79,7 +75,7 @@ template <typename Memory>
             break;
         }
         if (at.sp <= inner.sp) break;
-        --at.ip;
+        at.ip = (at.ip & return_address_mask) - 1;
     }
     return count;
 }

@@ -1,6 +1,5 @@
 #include "client/stacks/sampler.hpp"
 
-#include <asm/perf_regs.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -74,7 +73,7 @@ perf_event_attr software_event(std::uint64_t which, std::uint64_t period, std::u
     event.sample_period = period;
     event.sample_type =
         PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-    event.sample_regs_user = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_IP;
+    event.sample_regs_user = perf_register_mask();
     event.sample_stack_user = stack_bytes;
     event.inherit = event.inherit_thread = event.sample_id_all = event.use_clockid = event.exclude_hv = 1;
     event.clockid = CLOCK_MONOTONIC;

@@ -2,7 +2,6 @@
 
 #include <link.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -50,14 +49,8 @@ bool is_readable(std::uint64_t address) {
 }
 
 std::size_t unwind_held_thread(const void* context, std::span<std::uint64_t> addresses) {
-    const auto value = [&](int name) {
-        return static_cast<std::uint64_t>(static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[name]);
-    };
-    Registers at{value(REG_RBP), value(REG_RSP), value(REG_RIP)};
     CheckedMemory memory(0, 0);
-    // After a call through a bad pointer, the caller is on top of the stack.
-    if (!is_readable(at.ip) && memory.read(at.sp, at.ip)) at = {at.fp, at.sp + 8, at.ip - 1};
-    return walk_stack(at, memory, addresses);
+    return walk_stack(interrupted_registers(context), memory, addresses);
 }
 
 std::size_t unwind_copy(const void* context, std::span<std::uint64_t> copy, std::span<std::uint64_t> addresses) {

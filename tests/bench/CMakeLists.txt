@@ -12,6 +12,9 @@ add_executable(call_costs_with_frame_pointers call_costs.cpp)
 target_link_libraries(call_costs_with_frame_pointers PRIVATE visor::visor)
 target_compile_options(call_costs_with_frame_pointers PRIVATE -fno-omit-frame-pointer)
 
+add_executable(hard_loads hard_loads.cpp)
+target_link_libraries(hard_loads PRIVATE visor::visor)
+
 add_executable(analysis_times analysis_times.cpp)
 target_link_libraries(analysis_times PRIVATE visor_worker)
 
@@ -31,8 +34,8 @@ add_executable(figures figures.cpp)
 target_link_libraries(figures PRIVATE visor_json visor_fmt visor_test_desktop)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")
-add_dependencies(figures call_costs call_costs_with_frame_pointers layer_load stream_costs visor_program zone_load zone_load_bare)
+add_dependencies(figures call_costs call_costs_with_frame_pointers hard_loads layer_load stream_costs visor_program zone_load zone_load_bare)
 
-foreach(program IN ITEMS analysis_times figures call_costs call_costs_with_frame_pointers layer_load stream_costs zone_load zone_load_bare)
+foreach(program IN ITEMS analysis_times figures call_costs call_costs_with_frame_pointers hard_loads layer_load stream_costs zone_load zone_load_bare)
     visor_own_code(${program})
 endforeach()

@@ -35,12 +35,12 @@ public:
     // Returns whether every target is met.
     bool print() {
         bool all_met = true;
-        fmt::print("{:<48} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
+        fmt::print("{:<56} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
         for (auto& [name, unit, target, values] : figures_) {
             std::ranges::sort(values);
             const double median = values[values.size() / 2];
             const int decimals = std::abs(median) < 100 ? 2 : 0;
-            fmt::print("{:<48} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
+            fmt::print("{:<56} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
                        fmt::format("{:.{}f} to {:.{}f}", values.front(), decimals, values.back(), decimals));
             if (target != 0) fmt::print("  {:>6g} {:<2}  {}", target, unit, median <= target ? "met" : "MISSED");
             fmt::print("\n");
@@ -70,11 +70,16 @@ struct Run : Outcome {
 };
 
 // A run that drops events meets no target.
-Run recorded(const std::vector<std::string>& command, const std::string& path, double zones) {
+// With no count of zones, the load prints it as its steps.
+Run recorded(const std::vector<std::string>& command, const std::string& path, std::optional<double> expected) {
     Run outcome(command, {"VISOR_OUTPUT=" + path});
+    const double zones = expected ? *expected : outcome["steps"];
     // In a child, since the peak memory of each child is never under this process's at the fork.
     const auto stats = nlohmann::json::parse(Run({VISOR_PROGRAM, "stats", "--json", path}).out);
-    const auto count = stats["threads"][0]["zone_count"].get<double>();
+    double count = 0;
+    for (const auto& thread : stats["threads"]) {
+        count += thread["zone_count"].get<double>();
+    }
     const auto dropped = stats["dropped_events"].get<std::uint64_t>();
     if (dropped > 0 || count != zones) {
         throw std::runtime_error(
@@ -114,6 +119,25 @@ void measure_recording(Figures& figures) {
     const Run stats({VISOR_PROGRAM, "stats", file});
     figures.add("Open the file and print statistics, per zone", "F", 0.3, stats.wall_ns / game_zones / floor);
     figures.add("  its memory", "MB", 100, stats.peak_bytes() / megabyte);
+}
+
+void measure_hard_loads(Figures& figures) {
+    const ScratchFolder folder;
+    const std::string file = folder / "run.visor";
+    const double floor = Run({PROGRAMS "/zone_load", "empty", "1000000"})["floor_ns"];
+    for (const auto& [load, name] :
+         {std::pair("threads", "16 threads"), std::pair("sites", "20,000 sites"),
+          std::pair("texts", "Text on every zone"), std::pair("sparse", "One zone a frame on 200 threads"),
+          std::pair("allocations", "A million allocations a second")}) {
+        std::vector<double> costs;
+        for (const char* scale : {"1", "10"}) {
+            const Run run = recorded({PROGRAMS "/hard_loads", load, scale}, file,
+                                     load == std::string_view("allocations") ? std::optional(0.0) : std::nullopt);
+            costs.push_back((run.cpu_ns - run["own_ns"]) / run["steps"] / floor);
+        }
+        figures.add(fmt::format("{}: Visor's threads", name), "F", 0, costs[0]);
+        figures.add(fmt::format("  each at ten times the size, against that: {}", load), "x", 1.5, costs[1] / costs[0]);
+    }
 }
 
 void measure_stacks(Figures& figures) {
@@ -232,28 +256,29 @@ void measure_large_file(Figures& figures) {
 }  // namespace
 }  // namespace visor
 
-// With "layer" or "stacks", only those figures.
+// With the name of a group, only its figures.
 int main(int count, char** arguments) {
+    using namespace visor;
+    const std::vector<std::tuple<std::string, void (*)(Figures&), int>> groups{
+        {"stacks", measure_stacks, rounds},
+        {"layer", measure_layer, overlay_rounds},
+        {"recording", measure_recording, rounds},
+        {"growth", measure_growth, 1},
+        {"hard", measure_hard_loads, 1},
+        {"stream", measure_stream, overlay_rounds},
+        {"overlay", measure_overlay, overlay_rounds},
+        {"files", measure_large_file, 1}};
     try {
-        visor::Figures figures;
-        const std::string only = count > 1 ? arguments[1] : "";
-        for (int round = 0; round < visor::rounds && only != "layer"; ++round) {
-            visor::measure_stacks(figures);
+        Figures figures;
+        bool is_known = false;
+        for (const auto& [name, measure, times] : groups) {
+            if (count > 1 && name != arguments[1]) continue;
+            is_known = true;
+            for (int round = 0; round < times; ++round) {
+                measure(figures);
+            }
         }
-        if (only == "stacks") return figures.print() ? 0 : 3;
-        for (int round = 0; round < visor::overlay_rounds; ++round) {
-            visor::measure_layer(figures);
-        }
-        if (only == "layer") return figures.print() ? 0 : 3;
-        for (int round = 0; round < visor::rounds; ++round) {
-            visor::measure_recording(figures);
-        }
-        visor::measure_growth(figures);
-        for (int round = 0; round < visor::overlay_rounds; ++round) {
-            visor::measure_stream(figures);
-            visor::measure_overlay(figures);
-        }
-        visor::measure_large_file(figures);
+        if (!is_known) throw std::runtime_error("there is no such group: see scripts/bench");
         return figures.print() ? 0 : 3;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

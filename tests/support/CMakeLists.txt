@@ -7,7 +7,7 @@ target_link_libraries(visor_test_recording PUBLIC visor_worker)
 
 if(WIN32)
     target_link_libraries(visor_test_process PRIVATE visor_client ws2_32)
-elseif(NOT VISOR_SANITIZE)
+elseif(NOT VISOR_CORE_ONLY)
     add_subdirectory(desktop)
     add_subdirectory(vulkan)
 endif()

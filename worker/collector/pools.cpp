@@ -3,8 +3,6 @@
 namespace visor {
 namespace {
 
-using Kind = MemoryEvent::Kind;
-
 constexpr std::uint64_t max_size = std::uint64_t{1} << 48;
 constexpr Time wait_for_late_free = millisecond;
 // Short, since the free may be of something from before the recording, whose address is then used again.
@@ -42,15 +40,15 @@ void Pools::allocate(State& state, const AllocationEvent& event, const Origin& o
     const Allocation allocation{event.address, std::min(event.size, max_size), time_, origin.track, origin.zone,
                                 origin.stack};
     if (Allocation& slot = state.live.find(event.address); slot.address != 0) {
-        record(state, Kind::freed, slot);
-        record(state, Kind::allocated, slot = allocation);
+        record(state, MemoryEvent::Kind::freed, slot);
+        record(state, MemoryEvent::Kind::allocated, slot = allocation);
         expect_counterpart(event, Fault::missing_free, origin, wait_for_late_free);
     } else if (is_counterpart(event, Fault::stray_free, origin)) {
-        record(state, Kind::allocated, allocation);
-        record(state, Kind::freed, allocation);
+        record(state, MemoryEvent::Kind::allocated, allocation);
+        record(state, MemoryEvent::Kind::freed, allocation);
     } else if (make_room(state)) {
         state.live.insert(allocation);
-        record(state, Kind::allocated, allocation);
+        record(state, MemoryEvent::Kind::allocated, allocation);
     } else {
         state.pool.in_doubt = true;
         reports_.doubt_memory();
@@ -63,13 +61,13 @@ void Pools::free(State& state, const AllocationEvent& event, const Origin& origi
     if (is_counterpart(event, Fault::missing_free, origin)) return;
     Allocation& slot = state.live.find(event.address);
     if (slot.address == 0) return expect_counterpart(event, Fault::stray_free, origin, wait_for_late_alloc);
-    record(state, Kind::freed, slot);
+    record(state, MemoryEvent::Kind::freed, slot);
     state.live.erase(slot);
 }
 
 void Pools::discard(State& state) {
     for (const Allocation& slot : state.live.slots()) {
-        if (slot.address != 0) record(state, Kind::freed, slot);
+        if (slot.address != 0) record(state, MemoryEvent::Kind::freed, slot);
     }
     state.live.clear();
     // Whatever was lost is gone with the rest.
@@ -94,12 +92,12 @@ void Pools::shrink() {
     }
 }
 
-void Pools::record(State& state, Kind kind, const Allocation& allocation) {
+void Pools::record(State& state, MemoryEvent::Kind kind, const Allocation& allocation) {
     Pool& pool = state.pool;
     builder_.add(pool.site, MemoryEvent{time_, kind, allocation});
     if (time_ / millisecond != state.changed_at / millisecond) plot(state);
-    pool.bytes += kind == Kind::freed ? -allocation.size : allocation.size;
-    pool.allocations += kind == Kind::freed ? -1 : 1;
+    pool.bytes += kind == MemoryEvent::Kind::freed ? -allocation.size : allocation.size;
+    pool.allocations += kind == MemoryEvent::Kind::freed ? -1 : 1;
     pool.peak_bytes = std::max(pool.peak_bytes, pool.bytes);
     const auto usage = static_cast<double>(pool.bytes);
     if (!state.peak || usage > state.peak->value) state.peak = {time_, usage};
@@ -154,9 +152,9 @@ void Pools::settle(Time time) {
 
 void Pools::checkpoint(const State& state) {
     const Series series{BlockType::checkpoints, raw(state.pool.site)};
-    builder_.add(series, MemoryEvent{time_, Kind::checkpoint, {0, state.live.size(), time_}});
+    builder_.add(series, MemoryEvent{time_, MemoryEvent::Kind::checkpoint, {0, state.live.size(), time_}});
     for (const Allocation& slot : state.live.slots()) {
-        if (slot.address != 0) builder_.add(series, MemoryEvent{time_, Kind::live, slot});
+        if (slot.address != 0) builder_.add(series, MemoryEvent{time_, MemoryEvent::Kind::live, slot});
     }
     builder_.seal(series);
 }

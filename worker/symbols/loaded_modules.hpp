@@ -5,6 +5,12 @@
 
 namespace visor {
 
+#if defined(__aarch64__)
+constexpr Module::Machine own_machine = Module::Machine::aarch64;
+#else
+constexpr Module::Machine own_machine = Module::Machine::x86_64;
+#endif
+
 struct LoadedModule {
     Module module;
     std::uint64_t start = 0;

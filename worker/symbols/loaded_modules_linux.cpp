@@ -25,7 +25,7 @@ std::string build_id_in(const std::uint8_t* notes, std::size_t size, std::size_t
 }
 
 LoadedModule describe_module(const dl_phdr_info& info) {
-    LoadedModule loaded{{.path = info.dlpi_name, .bias = info.dlpi_addr}, UINT64_MAX};
+    LoadedModule loaded{{.path = info.dlpi_name, .bias = info.dlpi_addr, .machine = own_machine}, UINT64_MAX};
     for (const ElfW(Phdr) & segment : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
         const std::uint64_t start = info.dlpi_addr + segment.p_vaddr;
         if (segment.p_type == PT_LOAD) {
@@ -65,7 +65,9 @@ std::vector<LoadedModule> loaded_modules() {
         if (path.find('/') != std::string::npos) path = std::filesystem::absolute(path, error).lexically_normal();
     }
     constexpr std::uint64_t kernel_start = 0xFFFF'FFFF'8000'0000;
-    all.push_back({{.path = std::string(Module::kernel), .bias = kernel_start}, kernel_start, UINT64_MAX});
+    all.push_back({{.path = std::string(Module::kernel), .bias = kernel_start, .machine = own_machine},
+                   kernel_start,
+                   UINT64_MAX});
     return all;
 }
 

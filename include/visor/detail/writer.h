@@ -29,7 +29,16 @@ typedef struct VisorWriter {
 #define VISOR_DETAIL_LIKELY(condition) __builtin_expect(condition, 1)
 #define VISOR_DETAIL_LOAD(type, place, order) __atomic_load_n(&(place), __ATOMIC_##order)
 #define VISOR_DETAIL_PUBLISH(type, place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#if defined(__x86_64__)
 #define VISOR_DETAIL_TICKS() __builtin_ia32_rdtsc()
+#elif defined(__aarch64__) && defined(__linux__)
+#define VISOR_DETAIL_TICKS() visor_detail_counter()
+VISOR_DETAIL_INLINE uint64_t visor_detail_counter(void) {
+    uint64_t ticks;
+    __asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+#endif
 #elif defined(_MSC_VER) && defined(_M_X64) && !defined(_M_ARM64EC)
 #include <intrin.h>
 /* On this processor a plain load acquires and a plain store releases, so only the compiler needs holding back. */
@@ -65,6 +74,21 @@ VISOR_DETAIL_INLINE VisorWriter* visor_detail_writer(void) {
         "{movq visor_writer_v1@gottpoff(%%rip), %0|mov %0, QWORD PTR visor_writer_v1@gottpoff[rip]}\n\t"
         "{movq %%fs:(%0), %0|mov %0, QWORD PTR fs:[%0]}"
         : "=r"(writer));
+    return writer;
+}
+
+#elif defined(VISOR_DETAIL_LOAD) && defined(__aarch64__) && defined(__linux__)
+#define VISOR_DETAIL_HAS_WRITER
+
+VISOR_DETAIL_INLINE VisorWriter* visor_detail_writer(void) {
+    VisorWriter* writer;
+    uint64_t thread;
+    __asm__ __volatile__(
+        "adrp %0, :gottprel:visor_writer_v1\n\t"
+        "ldr %0, [%0, #:gottprel_lo12:visor_writer_v1]\n\t"
+        "mrs %1, tpidr_el0\n\t"
+        "ldr %0, [%1, %0]"
+        : "=r"(writer), "=r"(thread));
     return writer;
 }
 

@@ -5,6 +5,7 @@
 #include "client/text.hpp"
 #include "worker/history/oldest_first.hpp"
 #include "worker/queries/records.hpp"
+#include "worker/symbols/loaded_modules.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor::tracy_wire {
@@ -15,7 +16,7 @@ HistoryFeed::HistoryFeed(const Protocol& protocol, const Snapshot& snapshot)
 }
 
 Bytes HistoryFeed::greeting(const Snapshot& snapshot) const {
-    constexpr std::uint8_t x86_64 = 2;
+    constexpr std::uint8_t architecture = own_machine == Module::Machine::x86_64 ? 2 : 4;
     const std::vector<Sampling> states = list_of<Sampling>(snapshot);
     const std::uint32_t hz = !states.empty() && states.back().hz > 0 ? states.back().hz : Sampling::usual_hz;
     Welcome welcome{
@@ -23,7 +24,7 @@ Bytes HistoryFeed::greeting(const Snapshot& snapshot) const {
         .process_id = snapshot.info.process_id,
         .sample_period_ns = one_second / hz,
         .flags = Welcome::on_demand | Welcome::tolerates_memory_faults | Welcome::has_code,
-        .architecture = x86_64};
+        .architecture = architecture};
     std::string host;
     for (const HostFact& fact : list_of<HostFact>(snapshot)) {
         host += fact.name + ": " + fact.value + "\n";
