@@ -1,14 +1,31 @@
-# Libraries that are compiled into Visor. FETCHCONTENT_SOURCE_DIR_<NAME> replaces a download.
+# Libraries that are compiled into Visor. Each is downloaded, unless FETCHCONTENT_SOURCE_DIR_VISOR_<NAME> names its
+# folder or scripts/setup has unpacked it.
 
 include(FetchContent)
 find_package(Threads REQUIRED)
 
+set(cache_home "$ENV{XDG_CACHE_HOME}")
+if(NOT cache_home)
+    set(cache_home "$ENV{HOME}/.cache")
+endif()
+set(VISOR_SOURCES_DIR "${cache_home}/visor/sources" CACHE PATH "Where scripts/setup unpacks the libraries")
+
+# Sets NAME_SOURCE_DIR. The content has a name of Visor's own, since a game may fetch the same library.
+macro(visor_make_available name)
+    string(TOUPPER FETCHCONTENT_SOURCE_DIR_VISOR_${name} given)
+    if(NOT ${given} AND IS_DIRECTORY "${VISOR_SOURCES_DIR}/${name}")
+        set(${given} "${VISOR_SOURCES_DIR}/${name}")
+    endif()
+    FetchContent_Declare(visor_${name} ${ARGN})
+    FetchContent_MakeAvailable(visor_${name})
+    set(${name}_SOURCE_DIR "${visor_${name}_SOURCE_DIR}")
+endmacro()
+
 # Gets a library's source without running its own CMake files, whose targets and options could
 # collide with those of a game that builds the same library.
 macro(visor_fetch name repository tag)
-    FetchContent_Declare(${name} URL https://github.com/${repository}/archive/${tag}.tar.gz
+    visor_make_available(${name} URL https://github.com/${repository}/archive/${tag}.tar.gz
         DOWNLOAD_EXTRACT_TIMESTAMP OFF SOURCE_SUBDIR no-cmake)
-    FetchContent_MakeAvailable(${name})
 endmacro()
 
 visor_fetch(fmt fmtlib/fmt 10.1.1)

@@ -17,7 +17,6 @@ block()
         set(SDL_${option} OFF)
     endforeach()
 
-    FetchContent_Declare(sdl3 GIT_REPOSITORY https://github.com/libsdl-org/SDL.git GIT_TAG release-3.2.10
+    visor_make_available(sdl3 GIT_REPOSITORY https://github.com/libsdl-org/SDL.git GIT_TAG release-3.2.10
         GIT_SHALLOW ON SYSTEM)
-    FetchContent_MakeAvailable(sdl3)
 endblock()

@@ -8,33 +8,23 @@ tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/visor/tools
 # With relative paths, the wheel's tree finds what build/ has compiled.
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
 
-# Prints the CMake flags that use what scripts/setup has installed, one on each line.
-setup_flags() {
-  local source name
-  for source in "$sources_dir"/*/; do
-    [ -d "$source" ] || continue
-    name=$(basename "$source")
-    echo "-DFETCHCONTENT_SOURCE_DIR_${name^^}=${source%/}"
-  done
-  if command -v ccache >/dev/null; then
-    printf '%s\n' -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache
-  fi
+# Call it after scripts/setup.
+use_ccache() {
+  ! command -v ccache >/dev/null || export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
 }
 
 # configure TREE [CMAKE_FLAG...]
 configure() {
-  local flags
-  mapfile -t flags < <(setup_flags)
-  cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli "${flags[@]}" "${@:2}"
+  use_ccache
+  cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${@:2}"
 }
 
 build_wheel() {
-  local flags
-  mapfile -t flags < <(setup_flags)
-  flags+=(-DVISOR_WARNINGS_AS_ERRORS=ON)
+  use_ccache
   rm -rf "$root/build-python/wheel"
-  CC=${CC:-cc} CXX=${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$tools_dir/python/bin/python" -m pip wheel --quiet --no-index --no-deps \
-    --no-build-isolation --wheel-dir "$root/build-python/wheel" -Cbuild-dir=build-python "${flags[@]/#/-Ccmake.args=}" "$root"
+  CC=${CC:-cc} CXX=${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$tools_dir/python/bin/python" -m pip wheel --quiet \
+    --no-index --no-deps --no-build-isolation --wheel-dir "$root/build-python/wheel" -Cbuild-dir=build-python \
+    -Ccmake.define.VISOR_WARNINGS_AS_ERRORS=ON "$root"
 }
 
 # configure_tests TREE

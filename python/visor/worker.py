@@ -62,6 +62,7 @@ class Worker:
         self._name = name
         self._remarks = remarks
         self._known_sites: list[Site] = []
+        self._known_frames: tuple[object, NDArray[np.int64]] = (None, np.empty(0, np.int64))
 
     def _snapshot(self) -> _reading.Snapshot:
         source = self._source
@@ -87,6 +88,13 @@ class Worker:
 
     def _stats(self, snapshot: _reading.Snapshot, rows: Iterable[_SiteRow]) -> ByLabel[ZoneStats]:
         return ByLabel(((self._site(snapshot, row[0]), ZoneStats(*row[1:])) for row in rows), operator.add)
+
+    def _frames(self, snapshot: _reading.Snapshot) -> NDArray[np.int64]:
+        """Rows of start, end and number. They are kept, since a script may ask about each frame in turn."""
+        facts, known = snapshot.facts(), self._known_frames
+        if known[0] != facts or isinstance(self._source, _reading.Game):
+            known = self._known_frames = (facts, snapshot.frames(None).reshape(-1, 3))
+        return known[1]
 
     def _times(self, zone: str | int, on_gpu: bool, most: int | None) -> NDArray[np.int64]:
         snapshot = self._snapshot()
@@ -226,11 +234,11 @@ class Worker:
 
     def get_frame_boundaries(self) -> NDArray[np.int64]:
         """A row of start and end for each frame."""
-        return self._snapshot().frames(None).reshape(-1, 3)[:, :2].copy()
+        return self._frames(self._snapshot())[:, :2].copy()
 
     def get_frame_numbers(self) -> NDArray[np.int64]:
         """What the overlay and the hitches call each frame. They count from 1, evicted frames included."""
-        return self._snapshot().frames(None)[2::3].copy()
+        return self._frames(self._snapshot())[:, 2].copy()
 
     def get_frame_times(self) -> NDArray[np.int64]:
         return np.diff(self.get_frame_boundaries()).ravel()
@@ -248,7 +256,7 @@ class Worker:
         The index is that of get_frame_times(). Empty if there is no such frame.
         """
         snapshot = self._snapshot()
-        frames = snapshot.frames(None).reshape(-1, 3)
+        frames = self._frames(snapshot)
         if not -len(frames) <= frame_idx < len(frames):
             return ByLabel()
         rows = sorted(snapshot.in_frame(gpu, *frames[frame_idx, :2].tolist()), key=lambda row: -row[2])

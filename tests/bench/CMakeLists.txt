@@ -30,7 +30,7 @@ target_link_libraries(layer_load PRIVATE visor_test_stage X11::X11 X11::X11_xcb 
 
 add_subdirectory(overlay)
 
-add_executable(figures figures.cpp)
+add_executable(figures figures.cpp peer.cpp)
 target_link_libraries(figures PRIVATE visor_json visor_fmt visor_test_desktop)
 target_compile_definitions(figures PRIVATE
     PROGRAMS="$<TARGET_FILE_DIR:zone_load>" VISOR_PROGRAM="$<TARGET_FILE:visor_program>")

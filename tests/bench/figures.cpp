@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "tests/bench/figures.hpp"
 #include "tests/support/desktop/desktop.hpp"
 
 namespace visor {
@@ -14,60 +15,6 @@ namespace {
 
 constexpr int rounds = 5;
 constexpr int overlay_rounds = 3;
-constexpr double game_zones = 20'000'000;
-constexpr double megabyte = 1 << 20;
-
-struct Figure {
-    std::string name;
-    std::string unit;
-    double target = 0;  // 0 if it has none
-    std::vector<double> values;
-};
-
-class Figures {
-public:
-    void add(const std::string& name, const std::string& unit, double target, double value) {
-        auto found = std::ranges::find(figures_, name, &Figure::name);
-        if (found == figures_.end()) found = figures_.insert(found, {name, unit, target});
-        found->values.push_back(value);
-    }
-
-    // Returns whether every target is met.
-    bool print() {
-        bool all_met = true;
-        fmt::print("{:<56} {:>11}  {:>19}  {:>9}\n", "Figure", "Median", "Range", "Target");
-        for (auto& [name, unit, target, values] : figures_) {
-            std::ranges::sort(values);
-            const double median = values[values.size() / 2];
-            const int decimals = std::abs(median) < 100 ? 2 : 0;
-            fmt::print("{:<56} {:>8.{}f} {:<2}  {:>19}", name, median, decimals, unit,
-                       fmt::format("{:.{}f} to {:.{}f}", values.front(), decimals, values.back(), decimals));
-            if (target != 0) fmt::print("  {:>6g} {:<2}  {}", target, unit, median <= target ? "met" : "MISSED");
-            fmt::print("\n");
-            all_met = all_met && (target == 0 || median <= target);
-        }
-        return all_met;
-    }
-
-private:
-    std::vector<Figure> figures_;
-};
-
-struct Run : Outcome {
-    Run(const std::vector<std::string>& command, const std::vector<std::string>& variables = {})
-        : Outcome(run(command, variables)) {
-        if (status != 0) throw std::runtime_error(fmt::format("{} exited with {}: {}", command[0], status, err));
-    }
-
-    // From its "name value" lines.
-    double operator[](const std::string& name) const {
-        const std::size_t line = ("\n" + out).find("\n" + name + " ");
-        if (line == std::string::npos) throw std::runtime_error("a load did not print " + name);
-        return std::stod(out.substr(line + name.size()));
-    }
-
-    double peak_bytes() const { return static_cast<double>(peak_kib) * 1024; }
-};
 
 // A run that drops events meets no target.
 // With no count of zones, the load prints it as its steps.
@@ -94,11 +41,11 @@ void measure_recording(Figures& figures) {
     const Run empty = recorded({PROGRAMS "/zone_load", "empty", "5000000"}, file, 5'000'000);
     const double floor = empty["floor_ns"];
     figures.add("F: two timer reads", "ns", 0, floor);
-    figures.add("Empty zone, on the calling thread", "F", 1.15, empty["zone_ns"] / floor);
+    figures.add("Empty zone, on the calling thread", "F", 1.05, empty["zone_ns"] / floor);
     const Run named = recorded({PROGRAMS "/call_costs", "names"}, file, 3'000'000);
-    figures.add("Zone named at run time", "F", 2.2, named["step_ns"] / named["floor_ns"]);
-    for (const auto& [mode, name, target] : {std::tuple("allocations", "Allocation and free", 1.6),
-                                             std::tuple("locks", "Uncontended lock and unlock, with the mutex", 2.0)}) {
+    figures.add("Zone named at run time", "F", 1.8, named["step_ns"] / named["floor_ns"]);
+    for (const auto& [mode, name, target] : {std::tuple("allocations", "Allocation and free", 1.3),
+                                             std::tuple("locks", "Uncontended lock and unlock, with the mutex", 1.4)}) {
         const Run calls = recorded({PROGRAMS "/call_costs", mode}, file, 0);
         figures.add(name, "F", target, calls["step_ns"] / calls["floor_ns"]);
         figures.add(fmt::format("  the collector's CPU for those {}", mode), "F", 0,
@@ -109,16 +56,16 @@ void measure_recording(Figures& figures) {
     const Run game = recorded({PROGRAMS "/zone_load", "game", "2000"}, file, game_zones);
     const Run bare_again({PROGRAMS "/zone_load_bare", "game", "2000"});
     const double bare_cpu = (bare.cpu_ns + bare_again.cpu_ns) / 2;
-    figures.add("All CPU added per zone, up to the saved file", "F", 3.5,
+    figures.add("All CPU added per zone, up to the saved file", "F", 2.3,
                 (game.cpu_ns - bare_cpu) / game_zones / floor);
     figures.add("  noise: the bare load against itself", "F", 0,
                 (bare_again.cpu_ns - bare.cpu_ns) / game_zones / floor);
-    figures.add("Memory held per zone", "B", 3, (game.peak_bytes() - bare.peak_bytes()) / game_zones);
-    figures.add("File size per zone", "B", 1.4, static_cast<double>(std::filesystem::file_size(file)) / game_zones);
+    figures.add("Memory held per zone", "B", 2, (game.peak_bytes() - bare.peak_bytes()) / game_zones);
+    figures.add("File size per zone", "B", 1.1, static_cast<double>(std::filesystem::file_size(file)) / game_zones);
 
     const Run stats({VISOR_PROGRAM, "stats", file});
-    figures.add("Open the file and print statistics, per zone", "F", 0.3, stats.wall_ns / game_zones / floor);
-    figures.add("  its memory", "MB", 100, stats.peak_bytes() / megabyte);
+    figures.add("Open the file and print statistics, per zone", "F", 0.1, stats.wall_ns / game_zones / floor);
+    figures.add("  its memory", "MB", 64, stats.peak_bytes() / megabyte);
 }
 
 void measure_hard_loads(Figures& figures) {
@@ -140,14 +87,34 @@ void measure_hard_loads(Figures& figures) {
     }
 }
 
+void measure_import(Figures& figures) {
+    const ScratchFolder folder;
+    std::vector<std::pair<double, double>> per_byte;
+    for (const char* frames : {"50", "500"}) {
+        const Run game({PROGRAMS "/zone_load", "game", frames}, {"VISOR_OUTPUT=" + folder / "run.visor"});
+        const Run out({VISOR_PROGRAM, "export", folder / "run.visor", "-o", folder / "run.json"});
+        const Run in({VISOR_PROGRAM, "import", folder / "run.json", "-o", folder / "back.visor"});
+        const auto size = static_cast<double>(std::filesystem::file_size(folder / "run.json"));
+        per_byte.emplace_back(in.cpu_ns / size, in.peak_bytes() / size);
+        if (per_byte.size() == 1) continue;
+        figures.add("Chrome trace of 5 M zones", "MB", 0, size / megabyte);
+        for (const auto& [name, run] : {std::pair("export", &out), std::pair("import", &in)}) {
+            figures.add(fmt::format("  its {}", name), "s", 0, run->wall_ns / 1e9);
+            figures.add(fmt::format("  the {}'s memory", name), "MB", 0, run->peak_bytes() / megabyte);
+        }
+    }
+    figures.add("  the import's time per byte, against a tenth of it", "x", 1.5, per_byte[1].first / per_byte[0].first);
+    figures.add("  its memory per byte, likewise", "x", 1.5, per_byte[1].second / per_byte[0].second);
+}
+
 void measure_stacks(Figures& figures) {
     const ScratchFolder folder;
     const std::string file = folder / "run.visor";
     const std::string load = PROGRAMS "/call_costs";
     const Run framed = recorded({load + "_with_frame_pointers", "stacks"}, file, 3'000'000);
-    figures.add("Zone with a 16-frame stack, with frame pointers", "F", 5, framed["step_ns"] / framed["floor_ns"]);
+    figures.add("Zone with a 16-frame stack, with frame pointers", "F", 3.5, framed["step_ns"] / framed["floor_ns"]);
     const Run plain = recorded({load, "stacks"}, file, 3'000'000);
-    figures.add("  without them", "F", 20, plain["step_ns"] / plain["floor_ns"]);
+    figures.add("  without them", "F", 14, plain["step_ns"] / plain["floor_ns"]);
 
     const Run alone({load, "interruptions"});
     const Run sampled({load, "interruptions"}, {"VISOR_SAMPLE_HZ=1000"});
@@ -185,10 +152,10 @@ void measure_stream(Figures& figures) {
 
 void measure_overlay(Figures& figures) {
     const Run overlay({PROGRAMS "/overlay_bench"});
-    figures.add("HUD, on the render thread", "F", 10'000, overlay["hud_ns"] / overlay["floor_ns"]);
-    figures.add("Timeline of 8 threads, at the costliest zoom", "F", 35'000,
+    figures.add("HUD, on the render thread", "F", 5'000, overlay["hud_ns"] / overlay["floor_ns"]);
+    figures.add("Timeline of 8 threads, at the costliest zoom", "F", 23'000,
                 overlay["timeline_ns"] / overlay["floor_ns"]);
-    figures.add("  while playing", "F", 35'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
+    figures.add("  while playing", "F", 23'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
 }
 
 void measure_layer(Figures& figures) {
@@ -230,7 +197,7 @@ void measure_large_file(Figures& figures) {
     const Run written({PROGRAMS "/overlay_bench", "write", folder.path()});
     for (int round = 0; round < overlay_rounds; ++round) {
         const Run files({PROGRAMS "/overlay_bench", "files", folder.path()});
-        figures.add("Timeline over 100 M zones against 1 M, at worst", "x", 2, files["frame_ratio"]);
+        figures.add("Timeline over 100 M zones against 1 M, at worst", "x", 1.3, files["frame_ratio"]);
         figures.add("  the costliest frame over 1 M", "ms", 0, files["frame_1m_ns"] / 1e6);
         figures.add("  the costliest frame over 100 M", "ms", 0, files["frame_100m_ns"] / 1e6);
 
@@ -267,10 +234,14 @@ int main(int count, char** arguments) {
         {"hard", measure_hard_loads, 1},
         {"stream", measure_stream, overlay_rounds},
         {"overlay", measure_overlay, overlay_rounds},
-        {"files", measure_large_file, 1}};
+        {"files", measure_large_file, 1},
+        {"import", measure_import, overlay_rounds}};
     try {
         Figures figures;
-        bool is_known = false;
+        bool is_known = count == 4 && arguments[1] == std::string_view("peer");
+        for (int round = 0; is_known && round < rounds; ++round) {
+            measure_peer(figures, arguments[2], arguments[3]);
+        }
         for (const auto& [name, measure, times] : groups) {
             if (count > 1 && name != arguments[1]) continue;
             is_known = true;

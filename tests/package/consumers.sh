@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# consumers.sh BUILD_TREE [CMAKE_FLAG...]: makes the packages, and builds a game with the overlay in each way that
+# consumers.sh BUILD_TREE: makes the packages, and builds a game with the overlay in each way that
 # a project can get Visor.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
@@ -41,7 +41,7 @@ play meson
 git init -q -b main repository
 git --git-dir=repository/.git --work-tree="$here/../.." add --all
 git -C repository -c user.name=test -c user.email=test@example.invalid commit -qm Visor
-cmake -S game -B fetched -G Ninja --no-warn-unused-cli -DVISOR_REPOSITORY="file://$work/repository" "${@:2}"
+cmake -S game -B fetched -G Ninja -DVISOR_REPOSITORY="file://$work/repository"
 cmake --build fetched --parallel "$(nproc)" --target game
 play fetched
 echo "Each consumer drew the overlay."
