@@ -115,8 +115,10 @@ TEST_F(Stats, ACutFileIsReadAndSaidToBeTruncated) {
 TEST_F(Stats, BadInputExitsWith1AndWrongUsageWith2) {
     write_file(path, "PK\3\4 an archive");
     const Outcome foreign = stats();
-    EXPECT_EQ(std::tie(foreign.status, foreign.out, foreign.err),
-              std::tuple(1, "", "visor: " + path + ": it is not a Visor capture\n"));
+    EXPECT_EQ(
+        std::tie(foreign.status, foreign.out, foreign.err),
+        std::tuple(1, "",
+                   "visor: " + path + ": it is not a Visor capture, a Chrome trace in UTF-8 or a Fuchsia trace\n"));
     EXPECT_EQ(run({VISOR_PROGRAM, "hitches", path}).err, foreign.err);
     EXPECT_EQ(run({VISOR_PROGRAM, "stats"}).status, 2);
     EXPECT_EQ(run({VISOR_PROGRAM, "stats", path, "--category", "level"}).status, 2);
