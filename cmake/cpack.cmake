@@ -14,7 +14,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The Visor project")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Live frame, zone and GPU timelines over a running Vulkan game, and a desktop profiler.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # These are loaded when they are first needed.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdw1, libx11-6, libxcb1, libxext6, libwayland-client0, libxkbcommon0, xdg-desktop-portal | zenity")

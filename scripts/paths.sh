@@ -2,7 +2,6 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-sources_dir=${XDG_CACHE_HOME:-$HOME/.cache}/visor/sources
 tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/visor/tools
 
 # With relative paths, the wheel's tree finds what build/ has compiled.

@@ -89,7 +89,9 @@ void Workbench::put_document_strips(Rect& area) {
             {{"Reopen", [this] { reopen(); }}});
     }
     if (document_->file && !document_->file->import_remarks().empty()) {
-        put(fmt::format("Imported, with {}.", fmt::join(document_->file->import_remarks(), "; ")), colors::problem, {});
+        put(fmt::format("Not all of the trace could be used as it is: {}.",
+                        fmt::join(document_->file->import_remarks(), "; ")),
+            colors::problem, {});
     }
     if (status.missed_events > 0) {
         put("This viewer fell behind the game and missed " + format_count(status.missed_events, "event") +
