@@ -62,6 +62,10 @@ protected:
         place({0, 0, 960, 540});
     }
 
+    static bool is_whole(const Picture& picture) {
+        return picture.crop({0, picture.height - 1, picture.width, 1}).count_near({0, 0, 0}, 0) < picture.width / 8;
+    }
+
     void place(Area wanted) {
         area = wanted;
         Picture earlier;
@@ -70,9 +74,7 @@ protected:
             // A program that is still starting may move its window again.
             if (const Area now = desktop.area_of(window); now.x != area.x || now.width != area.width)
                 desktop.place(window, area);
-            const bool is_whole =
-                picture.crop({0, area.height - 1, area.width, 1}).count_near({0, 0, 0}, 0) < area.width / 8;
-            same = is_whole && picture == std::exchange(earlier, picture) ? same + 1 : 0;
+            same = is_whole(picture) && picture == std::exchange(earlier, picture) ? same + 1 : 0;
             return same == 20;
         })) << program->err();
         still = earlier;
@@ -142,9 +144,15 @@ TEST_P(SampleUnderWine, F7ShowsTheHudAndTheTimelineAlsoAfterAResizeAndInspection
     // With the timeline showing.
     desktop.press("shift+F7");
     desktop.place(window, area = {0, 0, 1280, 720});
-    EXPECT_TRUE(comes_to([](const Picture& picture, const Picture&) {
-        return picture.crop({1120, 0, 160, 720}).count_near(scene_zone_color, 0) > 30;
+    ASSERT_TRUE(comes_to([](const Picture& picture, const Picture&) {
+        return is_whole(picture) && picture.count_near(scene_zone_color, 0) > 300;
     }));
+    const Picture wider = desktop.last_picture().crop(area);
+    desktop.press("F7");
+    ASSERT_TRUE(
+        comes_to([](const Picture& picture, const Picture&) { return picture.count_near(scene_zone_color, 0) < 10; }));
+    ASSERT_NO_FATAL_FAILURE(place(area));
+    EXPECT_GT(covered(wider, still, {1120, 0, 160, 720}), 10'000);
     EXPECT_THAT(message_texts(*quit(), VISOR_SEVERITY_INFO), IsEmpty()) << "the click would have taken the controls";
 }
 

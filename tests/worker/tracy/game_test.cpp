@@ -72,8 +72,9 @@ std::multiset<std::string> contents_of(const Snapshot& all) {
     }
     for (const Message& message : messages_in(all, always)) {
         add_stack(message.time, message.stack);
-        lines.insert(fmt::format("message {} {} {} {}", message.time, track(message.track), raw(message.severity),
-                                 message.text));
+        // For Tracy every message has a thread. Visor has one to send where libdw is missing.
+        const std::string thread = message.track == TrackId::none ? "Visor" : track(message.track);
+        lines.insert(fmt::format("message {} {} {} {}", message.time, thread, raw(message.severity), message.text));
     }
     for (const LockUse& use : lock_uses_in(all, always, false)) {
         lines.insert(fmt::format("lock {} on {} in {} {}-{}-{} {} behind {}", name(use.site), track(use.track),
