@@ -94,7 +94,7 @@ void add_records(SyntheticRecording& recording, TrackId main, TrackId worker) {
 }  // namespace
 }  // namespace visor
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     visor::SyntheticRecording recording;
     const visor::TrackId main = recording.track("main thread");
     const visor::TrackId worker = recording.track("worker");
@@ -102,4 +102,7 @@ int main(int argc, char** argv) {
     visor::add_records(recording, main, worker);
     recording.seal();
     visor::save_capture(recording.publish(), argv[1]);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

@@ -204,10 +204,8 @@ TEST(ChromeImport, EveryTruncationLoadsWhatIsWholeOrSaysWhy) {
 }
 
 TEST(ChromeImport, ALongCompressedTraceLoadsWholeAndInPartIfCut) {
-    std::vector<std::string> events;
-    for (int count = 0; count < 20'000; ++count) {
-        events.push_back(complete("zone", count * 3, 2));
-    }
+    std::vector<std::string> events(20'000);
+    std::ranges::generate(events, [start = 0]() mutable { return complete("zone", start += 3, 2); });
     const std::string packed = with_zstd(array_of(events));
     EXPECT_EQ(Imported(packed).lines.size(), events.size());
     const Imported half(packed.substr(0, packed.size() / 2));
