@@ -180,8 +180,9 @@ void Inspector::open(const Frozen& frozen, const Surroundings& around) {
         inspection_.view = {0, 4 * std::min(frame, 50 * millisecond)};
         return follow();
     }
-    std::optional<std::size_t> worst = worst_fresh_hitch(landmarks.hitches, frozen.snapshot->range.end);
-    if (!worst && inspection_.workspace.on_desktop) worst = worst_known_hitch(*frozen.snapshot, landmarks);
+    const std::optional<std::size_t> worst = workspace.on_desktop
+                                                 ? worst_known_hitch(*frozen.snapshot, landmarks)
+                                                 : worst_fresh_hitch(landmarks.hitches, frozen.snapshot->range.end);
     const Time fresh_from = frozen.snapshot->range.end - fresh_hitch_age;
     const Time hitch_end = landmarks.hitches.empty() ? -max_time : landmarks.hitches.back().end;
     // A stall that has ended is also a hitch, which explains it better.

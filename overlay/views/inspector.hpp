@@ -31,7 +31,8 @@ public:
         bool takes_orders = true;  // to pause or to sample
     };
 
-    // Opens at a crash or the worst fresh hitch, or else at `frame`, or else at a recent late frame or the latest.
+    // Opens at a crash or the worst hitch (in a game, of the fresh ones), or else at `frame`, or else at a recent late
+    // frame or the latest.
     // To follow a game, the panel needs a thread apart from the timeline's, which its long queries would hold up.
     Inspector(QueryThread& thread, QueryThread& panel_thread, PictureTexture& texture, Workspace& workspace,
               const std::optional<Frame>& frame);

@@ -36,18 +36,18 @@ std::optional<std::string> thread_turns(int process) {
 
 }  // namespace
 
-void write_run(const std::string& path, Time physics) {
+void write_run(const std::string& path, Time physics, std::uint64_t frames) {
     SyntheticRecording game;
     const TrackId thread = game.track("main");
     const SiteId physics_site = game.site(Site{"physics", "step", "world.cpp", 1, packed(physics_color)});
     const SiteId loading_site = game.site(Site{"loading", "load", "level.cpp", 1, packed(loading_color)});
     constexpr Time usual = 16 * millisecond;
     Time now = 0;
-    for (std::uint64_t number = 1; number <= 600; ++number) {
-        const Frame frame{number, now, now + (number == 100 ? 5 * usual : usual), 0, thread};
+    for (std::uint64_t number = 1; number <= frames; ++number) {
+        const Frame frame{number, now, now + (number == 100 ? 5 : number == 1000 ? 3 : 1) * usual, 0, thread};
         game.zone(thread, physics_site, now, now + physics);
+        if (number == 100) game.zone(thread, loading_site, now + usual, frame.end);
         if (frame.length() > usual) {
-            game.zone(thread, loading_site, now + usual, frame.end);
             game.builder().add(Hitch{.start = frame.start,
                                      .end = frame.end,
                                      .frame_number = number,

@@ -16,8 +16,9 @@ constexpr Pixel button_color{0x27, 0x2D, 0x38};
 constexpr Pixel accent_color{0x8C, 0xC4, 0xFF};
 constexpr Pixel problem_color{0xD9, 0x8C, 0xFF};
 
-// 600 frames of 16 ms with a zone "physics". The 100th is a hitch, which a zone "loading" makes 64 ms longer.
-void write_run(const std::string& path, Time physics = 4 * millisecond);
+// Frames of 16 ms with a zone "physics". The 100th is a hitch, which a zone "loading" makes 64 ms longer.
+// The 1,000th is a lesser one, with no zone to blame.
+void write_run(const std::string& path, Time physics = 4 * millisecond, std::uint64_t frames = 600);
 
 // Variables that keep a program to a data folder in `home`, and away from the machine's message buses.
 Words variables_of_home(const ScratchFolder& home);

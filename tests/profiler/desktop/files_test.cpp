@@ -59,6 +59,7 @@ TEST_F(DesktopFiles, WithoutAVulkanDriverItSaysSo) {
 }
 
 TEST_F(DesktopFiles, OpensAtTheWorstHitchAndThenNoThreadWakesUntilAKeyIsPressed) {
+    write_run(run_path, 4 * millisecond, 1200);
     start_with_run();
     await_title("run.visor - Visor");
     const Picture hitch = await_rest(std::chrono::seconds(2));
