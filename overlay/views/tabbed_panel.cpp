@@ -9,6 +9,7 @@ namespace {
 
 constexpr float enlarged_share = 0.7F;
 constexpr float side_width = 450;
+constexpr float two_tables_width = 1000;
 constexpr std::string_view zone_tab = "Selected zone";
 
 // The first, if the layout names one that this recording lacks. Ctrl+Tab steps on from it.
@@ -92,10 +93,12 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     if (is_sampled) analysis_.add_sample_tabs(tabs, inspection, scope_);
     analysis_.add_tabs(tabs, inspection, scope_, selected);
     run_.add_tabs(tabs, inspection, scope_);
-    add("Locks", [&] {
+    Tab& locks = add("Locks", [&] {
         scope_.show(inspection);
         locks_.show(inspection);
-    }).starts_group = true;
+    });
+    locks.least_width = two_tables_width;
+    locks.starts_group = true;
     add("Memory", [&] {
         memory_.show_choices(*inspection.snapshot);
         show_scope_after_controls(inspection);
@@ -104,7 +107,7 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     add("Jobs", [&] {
         scope_.show(inspection);
         jobs_.show(inspection);
-    });
+    }).least_width = two_tables_width;
     if (!inspection.snapshot->streams(BlockType::totals).empty()) {
         add("Totals", [&] {
             scope_.show(inspection);

@@ -311,6 +311,20 @@ TEST_F(HitchViews, ACrashOpensWithWhatEachThreadWasIn) {
                                          "worker 1 outside any zone waits for lock world, held by main\n"));
 }
 
+TEST_F(HitchViews, AStallThatGoesOnShowsWhatEachThreadIsIn) {
+    game->play(100);
+    const Time start = game->now;
+    game->begin(game->main_thread, site_named("update"), start);
+    game->begin(game->main_thread, site_named("physics"), start + 2 * one_second);
+    game->builder().emit(
+        encode_list<Incident>({{Incident::Kind::stall, start, start + 2 * one_second, game->main_thread}}));
+    game->publish();
+    screen.inspect();
+    EXPECT_EQ(screen.find("Stall").color, colors::problem) << "in the timeline";
+    EXPECT_THAT(screen.text(), HasSubstr("2.00 s"));
+    EXPECT_THAT(screen.text(), HasSubstr("main update > physics\n"));
+}
+
 TEST_F(HitchViews, EmptyTabsSayHowToGetTheirData) {
     game->play(300);
     screen.inspect();

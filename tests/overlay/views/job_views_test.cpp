@@ -22,6 +22,14 @@ TEST_F(Activities, JobsTimeInTheQueueIsApartFromItsRun) {
     EXPECT_THAT(screen.text(), HasSubstr("request 2 18.0 ms 9.00 ms 10.0 ms"));
 }
 
+TEST_F(Activities, NamesOfJobsAreWholeOnANarrowScreen) {
+    game->builder().add(Flow{at(1), at(7), at(9), 1, 0, game->site("decode the next level"), main, other});
+    screen.display = {1280, 1080};
+    inspect();
+    open_tab("Jobs");
+    EXPECT_THAT(screen.text(), HasSubstr("decode the next level 1 "));
+}
+
 TEST_F(Activities, ArrowsAreForAllOfAFewJobsAndElseForTheHoveredOne) {
     // Between the submission and the run, in the lane of worker 1's jobs.
     const auto arrow_brightness = [&] {

@@ -184,5 +184,16 @@ TEST_F(Activities, EveryTabFitsAndIsReadable) {
     }
 }
 
+TEST_F(Activities, TotalsAreSummedOverTheFramesInScope) {
+    const SiteId think = game->site(Site{.name = "think", .file = "ai.gd", .line = 7});
+    game->builder().add(FrameTotal{at(-8), think, 2, millisecond, 5 * millisecond});
+    game->builder().add(FrameTotal{at(8), think, 3, 2 * millisecond, 4 * millisecond});
+    inspect();
+    open_tab("Totals");
+    EXPECT_THAT(screen.text(), HasSubstr("think ai.gd:7 3 1 2.00 ms 4.00 ms 2.00 ms"));
+    screen.click("Use all history");
+    EXPECT_THAT(screen.text(), HasSubstr("think ai.gd:7 5 2 3.00 ms 9.00 ms 2.00 ms"));
+}
+
 }  // namespace
 }  // namespace visor::test
