@@ -7,11 +7,8 @@ option(VISOR_BUILD_PYTHON "Build the modules of the Python package, as pip does"
 option(VISOR_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(VISOR_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 option(VISOR_CORE_ONLY "Build only the client, the worker and their tests" OFF)
-set(VISOR_SANITIZE "" CACHE STRING "Value for -fsanitize=; implies VISOR_CORE_ONLY")
+set(VISOR_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 option(VISOR_FUZZ "With VISOR_SANITIZE and Clang, also build the fuzzers" OFF)
-if(VISOR_SANITIZE)
-    set(VISOR_CORE_ONLY ON)
-endif()
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)

@@ -11,13 +11,15 @@ extern "C" {
 void* __libc_malloc(std::size_t size);
 void __libc_free(void* memory);
 [[gnu::weak]] void __lsan_do_leak_check();
+[[gnu::weak]] void __tsan_init();
 }
 
 namespace {
 
 // LeakSanitizer looks only in its own heap, so it would report all that Visor alone points to.
-bool checks_for_leaks() {
-    return &__lsan_do_leak_check != nullptr;
+// ThreadSanitizer would take a block's reuse by another thread for a race.
+bool is_sanitized() {
+    return &__lsan_do_leak_check != nullptr || &__tsan_init != nullptr;
 }
 
 }  // namespace
@@ -25,7 +27,7 @@ bool checks_for_leaks() {
 // The array and nothrow forms call these.
 
 void* operator new(std::size_t size) {
-    void* const memory = checks_for_leaks() ? std::malloc(size) : __libc_malloc(size);
+    void* const memory = is_sanitized() ? std::malloc(size) : __libc_malloc(size);
     if (memory == nullptr) throw std::bad_alloc();
     return memory;
 }
@@ -41,7 +43,7 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 }
 
 void operator delete(void* memory) noexcept {
-    (checks_for_leaks() ? std::free : __libc_free)(memory);
+    (is_sanitized() ? std::free : __libc_free)(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {

@@ -30,8 +30,11 @@ build_wheel() {
 configure_tests() {
   local flags=()
   case $1 in
-    build-address) flags=("-DVISOR_SANITIZE=address,undefined" -DVISOR_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++) ;;
-    build-thread) flags=(-DVISOR_SANITIZE=thread) ;;
+    build-address)
+      flags=("-DVISOR_SANITIZE=address,undefined" -DVISOR_CORE_ONLY=ON -DVISOR_FUZZ=ON
+        -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
+      ;;
+    build-thread) flags=(-DVISOR_SANITIZE=thread -DVISOR_CORE_ONLY=ON) ;;
     build-aarch64) flags=(--toolchain "$root/cmake/aarch64.cmake" -DVISOR_CORE_ONLY=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1) ;;
     build-windows) flags=(--toolchain "$root/cmake/mingw.cmake") ;;
   esac

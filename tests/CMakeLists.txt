@@ -18,7 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 # visor_add_tests(NAME SOURCES file... LIBRARIES target... [ALONE pattern])
-# Each test runs in a process of its own, and one that matches the pattern beside no other.
+# Each test has NAME as its label and runs in a process of its own, and one that matches the pattern beside no other.
 function(visor_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "ALONE" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
@@ -26,7 +26,7 @@ function(visor_add_tests name)
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} visor_gtest)
     # Tests are many and run once: compile time matters more than their speed.
     target_compile_options(${name} PRIVATE ${visor_unoptimised})
-    set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180)
+    set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name} TIMEOUT 180)
     gtest_discover_tests(${name} TEST_FILTER "*-${arg_ALONE}" ${discovery})
     if(arg_ALONE)
         gtest_discover_tests(${name} TEST_FILTER "${arg_ALONE}" ${discovery} RUN_SERIAL ON)
