@@ -9,7 +9,7 @@ namespace {
 
 constexpr float enlarged_share = 0.7F;
 constexpr float side_width = 450;
-constexpr float two_tables_width = 1000;
+constexpr float two_tables_width = 1200;
 constexpr std::string_view zone_tab = "Selected zone";
 
 // The first, if the layout names one that this recording lacks. Ctrl+Tab steps on from it.
