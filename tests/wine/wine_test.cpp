@@ -141,9 +141,9 @@ TEST_P(SampleUnderWine, F7ShowsTheHudAndTheTimelineAlsoAfterAResizeAndInspection
     desktop.click();
     EXPECT_TRUE(comes_to([](const Picture& picture, const Picture&) { return shows_scene_zone_selected(picture); }));
 
-    // With the timeline showing.
+    // With the timeline showing. Wine leaves room on the screen for a title bar.
     desktop.press("shift+F7");
-    desktop.place(window, area = {0, 0, 1280, 720});
+    desktop.place(window, area = {0, 0, 1216, 684});
     ASSERT_TRUE(comes_to([](const Picture& picture, const Picture&) {
         return is_whole(picture) && picture.count_near(scene_zone_color, 0) > 300;
     }));
@@ -152,7 +152,7 @@ TEST_P(SampleUnderWine, F7ShowsTheHudAndTheTimelineAlsoAfterAResizeAndInspection
     ASSERT_TRUE(
         comes_to([](const Picture& picture, const Picture&) { return picture.count_near(scene_zone_color, 0) < 10; }));
     ASSERT_NO_FATAL_FAILURE(place(area));
-    EXPECT_GT(covered(wider, still, {1120, 0, 160, 720}), 10'000);
+    EXPECT_GT(covered(wider, still, {1120, 0, 96, 684}), 10'000);
     EXPECT_THAT(message_texts(*quit(), VISOR_SEVERITY_INFO), IsEmpty()) << "the click would have taken the controls";
 }
 
