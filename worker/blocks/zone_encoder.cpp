@@ -47,8 +47,9 @@ void put_step(std::uint8_t*& steps, std::uint8_t*& low_steps, std::uint64_t step
 ZoneEncoder::ZoneEncoder(EncoderContext& context, TrackId track, Time start)
     : context_(context), track_(track), stack_(1), last_(start), start_(start), slots_(first_slots) {}
 
+// Sites are numbered in order, so they fill long runs of slots. A search leaves such a run by a stride of its own.
 inline ZoneEncoder::Slot* ZoneEncoder::find(Slot* slots, std::size_t mask, std::uint32_t begin_code) {
-    for (std::size_t at = begin_code >> 2;; ++at) {
+    for (std::size_t at = begin_code >> 2;; at += (begin_code * 0x9E3779B1U >> 15) | 1) {
         Slot* const slot = slots + (at & mask);
         if (slot->begin_code == begin_code || slot->begin_code == 0) return slot;
     }
