@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "client/chunk_pool.hpp"
+#include "client/clock.hpp"
 #include "client/compiler.hpp"
 
 namespace visor {
@@ -68,6 +69,21 @@ public:
         *head = head_word(Event::type, sizeof(Event), ticks);
         new (head + 1) Event{fields...};
         std::atomic_ref(cursor).store(head + 1 + words_for(sizeof(Event)), std::memory_order_release);
+    }
+
+    // `walk` fills a span of `depth` addresses in the chunk itself, and returns how many it found. It must not record.
+    template <typename Walk>
+    void put_stack(Ticks start, std::size_t depth, Walk walk) {
+        if (!reserve(EventType::stack, sizeof(StackEvent) + depth * sizeof(Word), start)) return;
+        Word* const head = cursor;
+        prefetch_to_write(head + 64);
+        prefetch_to_write(head + 72);
+        prefetch_to_write(head + 80);
+        Word* const addresses = head + 1 + words_for(sizeof(StackEvent));
+        const std::size_t count = walk(std::span(addresses, depth));
+        *head = head_word(EventType::stack, sizeof(StackEvent) + count * sizeof(Word), start);
+        new (head + 1) StackEvent{read_ticks()};
+        std::atomic_ref(cursor).store(addresses + count, std::memory_order_release);
     }
 
     // The thread must not touch the writer afterwards.

@@ -58,9 +58,6 @@ using namespace visor;
     const auto* const frame = static_cast<const std::uint64_t*>(__builtin_frame_address(0));
     const Registers caller{frame[0], reinterpret_cast<std::uintptr_t>(frame + 2), (frame[1] & return_address_mask) - 1};
     CheckedMemory memory = memory_above(reinterpret_cast<std::uintptr_t>(frame));
-    std::array<std::uint64_t, max_stack_depth> addresses;
-    const std::size_t count =
-        walk_stack(caller, memory, std::span(addresses).first(std::min<std::size_t>(depth, addresses.size())));
-    writer->put(StackEvent{read_ticks()}, start,
-                {reinterpret_cast<const char*>(addresses.data()), count * sizeof addresses[0]});
+    writer->put_stack(start, std::min<std::size_t>(depth, max_stack_depth),
+                      [&](std::span<Word> addresses) { return walk_stack(caller, memory, addresses); });
 }
