@@ -52,8 +52,12 @@ namespace visor {
 inline void prefetch_to_write(const void* address) {
 #if defined(_MSC_VER)
     _m_prefetchw(address);
+#elif defined(__x86_64__)
+    // The builtin would only fetch it to read, and GCC drops the call of a function that does nothing else.
+    __asm__ __volatile__("prefetchw (%0)" : : "r"(address));
 #else
     __builtin_prefetch(address, 1);
+    __asm__ __volatile__("");
 #endif
 }
 

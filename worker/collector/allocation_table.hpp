@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "client/compiler.hpp"
 #include "worker/model/activity.hpp"
 
 namespace visor {
@@ -22,6 +23,12 @@ public:
         for (std::size_t at = home_of(address);; at = (at + 1) & mask()) {
             if (slots_[at].address == address || slots_[at].address == 0) return slots_[at];
         }
+    }
+
+    void prefetch(std::uint64_t address) const {
+        const std::size_t home = home_of(address);
+        prefetch_to_write(&slots_[home]);
+        prefetch_to_write(&slots_[(home + 2) & mask()]);
     }
 
     // The address is not in the table, which is not full.

@@ -15,6 +15,11 @@ public:
         : builder_(builder), reports_(reports), limit_bytes_(limit_bytes) {}
 
     void add(const AllocationEvent& event, Origin origin);
+    // A hint that the event will be added soon.
+    void prefetch(const AllocationEvent& event) const {
+        if (const auto found = pools_.find(event.pool); found != pools_.end())
+            found->second.live.prefetch(event.address);
+    }
     // Events have been lost.
     void doubt();
     // No event before `time` is expected.

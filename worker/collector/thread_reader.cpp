@@ -133,6 +133,7 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
                 all_.locks.add(event_at<LockEvent>(head), origin(time), all_.pauses.overlap({time, time})));
             break;
         case EventType::allocation:
+            if (prefetched_ == 0 || --prefetched_ == 0) prefetch_allocations();
             all_.pools.add(event_at<AllocationEvent>(head), origin(time));
             break;
         case EventType::span:
@@ -159,6 +160,22 @@ std::size_t ThreadReader::read_event(const Word* head, const TickLine& line) {
     }
     if (type != EventType::stack && type != EventType::time_base) stack_ = StackId::none;
     return words;
+}
+
+// A large table of live allocations is in no cache, and its misses cost less together than one by one.
+void ThreadReader::prefetch_allocations() {
+    constexpr std::size_t cached_bytes = std::size_t{256} << 10;
+    constexpr std::size_t reach = 256;
+    if (all_.pools.memory_bytes() < cached_bytes) return;
+    const std::span<const Word> words = writer_.unread();
+    for (std::size_t at = 0; at < std::min(words.size(), reach); ++at) {
+        if ((words[at] & head_bit) == 0) continue;
+        if (type_in(words[at]) == EventType::allocation) {
+            all_.pools.prefetch(event_at<AllocationEvent>(&words[at]));
+            ++prefetched_;
+        }
+        at += words_for(bytes_after(words[at]));
+    }
 }
 
 void ThreadReader::add_stack(const Word* head, Time time) {

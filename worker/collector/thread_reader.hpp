@@ -81,6 +81,7 @@ private:
     std::size_t read_event(const Word* head, const TickLine& line);
     void rebase(const TimeBaseEvent& event);
     void annotate(EventType type, const ZoneTextEvent& event, std::string_view text, Time time);
+    void prefetch_allocations();
     void add_stack(const Word* head, Time time);
     void add_loss(const LossEvent& loss, Time time);
     void add_gpu_zone(const GpuZoneEvent& event);
@@ -95,6 +96,7 @@ private:
     Ticks base_{};
     std::uint64_t counted_early_ = 0;  // events that coming LossEvents will report again
     StackId stack_{};                  // for the next event
+    std::size_t prefetched_ = 0;       // allocation events, from the one at hand
     std::optional<ZoneTrack> own_;
     Fibers::Seat seat_;
     std::vector<PackedPixel> image_;  // the rows so far
