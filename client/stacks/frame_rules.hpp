@@ -34,13 +34,14 @@ FrameRule read_frame_rule(std::uint64_t address);
 // Each has the rest of its address above its rule.
 inline std::array<std::atomic<std::uint64_t>, 1 << 15> known_frame_rules;
 
-// `memory.read(address, word)` returns false for what it cannot read, and `memory.rule(address)` reads a rule.
+// `memory.read` and `memory.read_pair` return false for what they cannot read, and `memory.rule` reads a rule.
 template <typename Memory>
 [[gnu::always_inline]] inline std::size_t walk_stack(Registers at, Memory& memory, std::span<std::uint64_t> addresses) {
     using Kind = FrameRule::Kind;
     constexpr std::uint64_t word = 8;
     std::size_t count = 0;
-    while (count < addresses.size() && at.ip + 1 > 4096 && at.ip >> user_address_bits == 0) {
+    constexpr std::uint64_t least_code = 4096;
+    while (count < addresses.size() && at.ip - least_code < (std::uint64_t{1} << user_address_bits) - least_code) {
         addresses[count++] = at.ip;
         std::atomic<std::uint64_t>& slot = known_frame_rules[(at.ip ^ at.ip >> 15) % known_frame_rules.size()];
         const std::uint64_t tag = ~(at.ip >> 15) << 32;
@@ -52,9 +53,9 @@ template <typename Memory>
         const auto rule = std::bit_cast<FrameRule>(static_cast<std::uint32_t>(entry));
         const Registers inner = at;
         // A branch of its own lets the processor run ahead of the rule.
-        if (rule.kind == Kind::frame_pointer) {
+        if (rule.kind == Kind::frame_pointer) [[likely]] {
             at.sp = inner.fp + 2 * word;
-            if (!memory.read(inner.fp + word, at.ip) || !memory.read(inner.fp, at.fp)) break;
+            if (!memory.read_pair(inner.fp, at.fp, at.ip)) break;
         } else if (rule.kind == Kind::from_sp || rule.kind == Kind::from_fp) {
             at.sp = (rule.kind == Kind::from_sp ? inner.sp : inner.fp) + rule.offset * word;
             if (!memory.read(at.sp - word, at.ip)) break;
@@ -97,6 +98,17 @@ public:
             low_ = address / page_bytes * page_bytes;
         }
         word = *reinterpret_cast<const std::uint64_t*>(address);
+        return true;
+    }
+
+    [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool read_pair(std::uint64_t address, std::uint64_t& first,
+                                                                         std::uint64_t& second) {
+        if (address % sizeof first != 0 || address - low_ >= size_ || address - low_ + sizeof first >= size_)
+            [[unlikely]] {
+            return read(address + sizeof first, second) && read(address, first);
+        }
+        first = reinterpret_cast<const std::uint64_t*>(address)[0];
+        second = reinterpret_cast<const std::uint64_t*>(address)[1];
         return true;
     }
 

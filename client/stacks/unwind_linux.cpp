@@ -21,6 +21,10 @@ public:
         return index < words_.size();
     }
 
+    bool read_pair(std::uint64_t address, std::uint64_t& first, std::uint64_t& second) const {
+        return read(address + sizeof first, second) && read(address, first);
+    }
+
     // The thread has gone on, and may be unloading the module. That waits for the loader's callback.
     static FrameRule rule(std::uint64_t address) {
         std::pair<std::uint64_t, FrameRule> search{address, {}};
