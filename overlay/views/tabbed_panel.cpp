@@ -9,7 +9,6 @@ namespace {
 
 constexpr float enlarged_share = 0.7F;
 constexpr float side_width = 450;
-constexpr float two_tables_width = 1200;
 constexpr std::string_view zone_tab = "Selected zone";
 
 // The first, if the layout names one that this recording lacks. Ctrl+Tab steps on from it.
@@ -93,6 +92,8 @@ std::vector<Tab> TabbedPanel::list_tabs(Inspection& inspection, const ZoneDetail
     if (is_sampled) analysis_.add_sample_tabs(tabs, inspection, scope_);
     analysis_.add_tabs(tabs, inspection, scope_, selected);
     run_.add_tabs(tabs, inspection, scope_);
+    // With nothing selected, the room beside them is better spent on their names.
+    const float two_tables_width = inspection.zone ? 0 : 1200;
     Tab& locks = add("Locks", [&] {
         scope_.show(inspection);
         locks_.show(inspection);
