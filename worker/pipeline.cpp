@@ -89,6 +89,8 @@ Time Pipeline::pass() {
         collector_->checkpoint();
         history_.note_checkpoint();
     }
+    // Before the snapshot, which a view may freeze just after the game has been told of a hitch.
+    take_findings(false);
     const bool sealing = now - sealed_at_ >= seal_interval;
     if (sealing) seal();
     const bool is_wanted = history_.is_wanted();
@@ -145,7 +147,6 @@ SnapshotPtr Pipeline::publish(bool with_tails) {
 // ---- Hitches ----
 
 void Pipeline::watch() {
-    take_findings(false);
     if (!watcher_.is_started() && (!unexamined_saves_.empty() || collector_->now() >= next_round_at_)) {
         start_round(!unexamined_saves_.empty());
     }

@@ -190,6 +190,7 @@ TEST_P(Scene, CompilationAndAllocationsAreZonesAndHeapsArePlots) {
     EXPECT_THAT(zones_named(*capture, "vkFreeMemory"), SizeIs(2));
     double most = 0;
     for (const SiteId plot : plots(*capture)) {
+        if (capture->site(plot).name.starts_with("CPU load")) continue;  // a slow run has these too
         EXPECT_THAT(capture->site(plot).name, testing::MatchesRegex("(GPU|Host) heap [0-9]+"));
         EXPECT_EQ(capture->site(plot).unit, Unit::bytes);
         const PlotCurve curve = plot_curve(*capture, plot, capture->range, 1);
