@@ -35,6 +35,7 @@ configure_tests() {
         -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
       ;;
     build-thread) flags=(-DVISOR_SANITIZE=thread -DVISOR_CORE_ONLY=ON) ;;
+    build-thread-all) flags=(-DVISOR_SANITIZE=thread) ;;
     build-aarch64) flags=(--toolchain "$root/cmake/aarch64.cmake" -DVISOR_CORE_ONLY=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1) ;;
     build-windows) flags=(--toolchain "$root/cmake/mingw.cmake") ;;
   esac
