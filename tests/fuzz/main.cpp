@@ -1,5 +1,7 @@
 // One libFuzzer program for all targets: FUZZ_TARGET=NAME fuzz CORPUS [FLAG...]. It first puts its seeds into CORPUS.
 
+#include <csignal>
+
 #include <fmt/core.h>
 
 #include "tests/fuzz/targets.hpp"
@@ -58,6 +60,12 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    // libFuzzer's alarm must not fail the calls with which a target plays the other end of a socket.
+    struct sigaction alarm {};
+    sigaction(SIGALRM, nullptr, &alarm);
+    alarm.sa_flags |= SA_RESTART;
+    sigaction(SIGALRM, &alarm, nullptr);
+
     chosen->run({reinterpret_cast<const char*>(data), size});
     return 0;
 }
