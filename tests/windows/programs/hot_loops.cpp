@@ -21,10 +21,18 @@ volatile int unit = 100'000;
     }
 }
 
+// On a busy machine, four seconds would give too few samples.
+bool has_run_three_seconds() {
+    FILETIME other{};
+    FILETIME user{};
+    GetThreadTimes(GetCurrentThread(), &other, &other, &other, &user);
+    return user.dwLowDateTime > 30'000'000;
+}
+
 [[gnu::noinline]] void share_time() {
     VISOR_STACK(2);
     VISOR_MESSAGE(VISOR_SEVERITY_INFO, "here");
-    for (const ULONGLONG end = GetTickCount64() + 4000; GetTickCount64() < end;) {
+    for (const ULONGLONG end = GetTickCount64() + 4000; GetTickCount64() < end || !has_run_three_seconds();) {
         three_parts();
         one_part();
     }
