@@ -55,6 +55,13 @@ std::vector<std::string> settle() {
     return std::exchange(heard, {});
 }
 
+// The X server reports a placing of the cursor as a move, when it likes. Only inspection keeps that from the game.
+std::vector<std::string> settle_without_moves() {
+    std::vector<std::string> events = settle();
+    std::erase(events, "move");
+    return events;
+}
+
 void key(WORD scan_code, bool down) {
     INPUT input{.type = INPUT_KEYBOARD};
     input.ki = {static_cast<WORD>(MapVirtualKeyW(scan_code, MAPVK_VSC_TO_VK)), scan_code,
@@ -131,7 +138,7 @@ INSTANTIATE_TEST_SUITE_P(, Win32Adapter, testing::Values(Reading::legacy, Readin
 
 TEST_P(Win32Adapter, AHotkeyActsOnceForEachPressAndOnlyOtherInputReachesTheGame) {
     tap(scan_f7);
-    EXPECT_THAT(settle(), IsEmpty());
+    EXPECT_THAT(settle_without_moves(), IsEmpty());
     EXPECT_EQ(visor_overlay_mode(), VISOR_OVERLAY_HUD);
     for (int repeat = 0; repeat < 5; ++repeat) {
         key(scan_f7, true);
@@ -153,7 +160,7 @@ TEST_P(Win32Adapter, InspectionTakesAllButTheReleaseOfAHeldKeyAndBorrowsTheCurso
     settle();
     key(scan_w, true);
     shift_f7();
-    EXPECT_THAT(settle(), ElementsAre("w down"));
+    EXPECT_THAT(settle_without_moves(), ElementsAre("w down"));
     ASSERT_TRUE(visor_overlay_inspecting());
     EXPECT_EQ(cursor_count(), 0);
     EXPECT_GT(confined_width(), 400);
@@ -164,12 +171,12 @@ TEST_P(Win32Adapter, InspectionTakesAllButTheReleaseOfAHeldKeyAndBorrowsTheCurso
     EXPECT_THAT(settle(), ElementsAre("w up"));
 
     shift_f7();
-    EXPECT_THAT(settle(), IsEmpty());
+    EXPECT_THAT(settle_without_moves(), IsEmpty());
     EXPECT_FALSE(visor_overlay_inspecting());
     EXPECT_EQ(cursor_count(), -2);
     EXPECT_EQ(confined_width(), 100);
     tap(scan_w);
-    EXPECT_THAT(settle(), ElementsAre("w down", "w up"));
+    EXPECT_THAT(settle_without_moves(), ElementsAre("w down", "w up"));
 }
 
 TEST(Win32Keys, EachScanCodeIsTheKeyOfItsPlace) {
