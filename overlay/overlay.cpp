@@ -105,6 +105,9 @@ void Overlay::State::begin_frame(const Display& display, OsTime now) {
     const Time elapsed = raw(now) - raw(std::exchange(built_at, now).value_or(now));
     io.DeltaTime = std::clamp(static_cast<float>(elapsed) / 1e9F, 1e-6F, 1.0F);
     io.MouseDrawCursor = inspector && draws_cursor;
+    // For the window that ImGui opens to catch stray widgets. It is never shown, and laying it out costs a sixth
+    // of the HUD.
+    ImGui::SetNextWindowRefreshPolicy(ImGuiWindowRefreshFlags_TryToAvoidRefresh);
     new_imgui_frame();
 }
 
@@ -251,6 +254,7 @@ ImDrawData* Overlay::build(const Display& display, OsTime now) {
     state.built = nullptr;
     state.jobs_seen = state.queries.jobs_done();
     const Current current(state.context.get());
+    const QueryThread::Batch batch(state.queries);
     state.begin_frame(display, now);
     try {
         state.show_views(now);

@@ -28,34 +28,54 @@ struct FrameRule {
     std::uint32_t offset : 21;
 };
 
+constexpr FrameRule frame_pointer_rule{FrameRule::Kind::frame_pointer, 0, 0};
+
 // The address must be in code that stays loaded during the call.
 FrameRule read_frame_rule(std::uint64_t address);
 
 // Each has the rest of its address above its rule.
 inline std::array<std::atomic<std::uint64_t>, 1 << 15> known_frame_rules;
 
-// `memory.read` and `memory.read_pair` return false for what they cannot read, and `memory.rule` reads a rule.
+inline std::atomic<std::uint64_t>& slot_for(std::uint64_t address) {
+    return known_frame_rules[address % known_frame_rules.size()];
+}
+
+constexpr std::uint64_t tag_for(std::uint64_t address) {
+    return ~(address / known_frame_rules.size()) << 32;
+}
+
+// Goes up while frames are known to have frame pointers, at a few cycles each. Returns the new count.
+template <typename Memory>
+[[gnu::always_inline]] inline std::size_t follow_frame_pointers(Registers& at, const Memory& memory,
+                                                                std::span<std::uint64_t> addresses, std::size_t count) {
+    while (count < addresses.size() && at.fp >= at.sp && memory.holds_pair(at.fp) &&
+           slot_for(at.ip).load(std::memory_order_relaxed) ==
+               (tag_for(at.ip) | std::bit_cast<std::uint32_t>(frame_pointer_rule))) {
+        addresses[count++] = at.ip;
+        at = {memory.word_at(at.fp), at.fp + 16, (memory.word_at(at.fp + 8) & return_address_mask) - 1};
+    }
+    return count;
+}
+
+// `memory` has the members of CheckedMemory.
 template <typename Memory>
 [[gnu::always_inline]] inline std::size_t walk_stack(Registers at, Memory& memory, std::span<std::uint64_t> addresses) {
     using Kind = FrameRule::Kind;
     constexpr std::uint64_t word = 8;
-    std::size_t count = 0;
     constexpr std::uint64_t least_code = 4096;
+    std::size_t count = follow_frame_pointers(at, memory, addresses, 0);
     while (count < addresses.size() && at.ip - least_code < (std::uint64_t{1} << user_address_bits) - least_code) {
         addresses[count++] = at.ip;
-        std::atomic<std::uint64_t>& slot = known_frame_rules[(at.ip ^ at.ip >> 15) % known_frame_rules.size()];
-        const std::uint64_t tag = ~(at.ip >> 15) << 32;
-        std::uint64_t entry = slot.load(std::memory_order_relaxed);
-        if ((entry ^ tag) >> 32 != 0) [[unlikely]] {
-            entry = tag | std::bit_cast<std::uint32_t>(memory.rule(at.ip));
-            slot.store(entry, std::memory_order_relaxed);
+        std::uint64_t entry = slot_for(at.ip).load(std::memory_order_relaxed);
+        if ((entry ^ tag_for(at.ip)) >> 32 != 0) [[unlikely]] {
+            entry = tag_for(at.ip) | std::bit_cast<std::uint32_t>(memory.rule(at.ip));
+            slot_for(at.ip).store(entry, std::memory_order_relaxed);
         }
         const auto rule = std::bit_cast<FrameRule>(static_cast<std::uint32_t>(entry));
         const Registers inner = at;
-        // A branch of its own lets the processor run ahead of the rule.
-        if (rule.kind == Kind::frame_pointer) [[likely]] {
+        if (rule.kind == Kind::frame_pointer) {
             at.sp = inner.fp + 2 * word;
-            if (!memory.read_pair(inner.fp, at.fp, at.ip)) break;
+            if (!memory.read(inner.fp + word, at.ip) || !memory.read(inner.fp, at.fp)) break;
         } else if (rule.kind == Kind::from_sp || rule.kind == Kind::from_fp) {
             at.sp = (rule.kind == Kind::from_sp ? inner.sp : inner.fp) + rule.offset * word;
             if (!memory.read(at.sp - word, at.ip)) break;
@@ -77,6 +97,7 @@ template <typename Memory>
         }
         if (at.sp <= inner.sp) break;
         at.ip = (at.ip & return_address_mask) - 1;
+        if (rule.kind == Kind::frame_pointer) count = follow_frame_pointers(at, memory, addresses, count);
     }
     return count;
 }
@@ -87,28 +108,29 @@ bool is_readable(std::uint64_t address);
 // The memory of this process, with no fault whatever a rule or a frame pointer says.
 class CheckedMemory {
 public:
-    // All from `low` up to `high` can be read.
-    CheckedMemory(std::uint64_t low, std::uint64_t high) : low_(low), size_(high - low) {}
+    // All from `low`, a word's address, up to `high` can be read.
+    CheckedMemory(std::uint64_t low, std::uint64_t high) : low_(low), size_(high - low), pairs_(pairs_in(size_)) {}
 
-    [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool read(std::uint64_t address, std::uint64_t& word) {
+    // Whether word_at() is known to be safe for this address and the next word's.
+    bool holds_pair(std::uint64_t address) const {
+        // The rotation makes a misaligned address a distant one.
+        return std::rotr(address - low_, 3) < pairs_;
+    }
+
+    [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] static std::uint64_t word_at(std::uint64_t address) {
+        return *reinterpret_cast<const std::uint64_t*>(address);
+    }
+
+    // False if it cannot be read.
+    bool read(std::uint64_t address, std::uint64_t& word) {
         if (address % sizeof word != 0) return false;
         if (address - low_ >= size_) [[unlikely]] {
             if (!is_readable(address)) return false;
-            size_ = page_bytes;
             low_ = address / page_bytes * page_bytes;
+            size_ = page_bytes;
+            pairs_ = pairs_in(size_);
         }
-        word = *reinterpret_cast<const std::uint64_t*>(address);
-        return true;
-    }
-
-    [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool read_pair(std::uint64_t address, std::uint64_t& first,
-                                                                         std::uint64_t& second) {
-        if (address % sizeof first != 0 || address - low_ >= size_ || address - low_ + sizeof first >= size_)
-            [[unlikely]] {
-            return read(address + sizeof first, second) && read(address, first);
-        }
-        first = reinterpret_cast<const std::uint64_t*>(address)[0];
-        second = reinterpret_cast<const std::uint64_t*>(address)[1];
+        word = word_at(address);
         return true;
     }
 
@@ -117,8 +139,11 @@ public:
     static constexpr std::uint64_t page_bytes = 4096;
 
 private:
+    static std::uint64_t pairs_in(std::uint64_t bytes) { return bytes < 8 ? 0 : bytes / 8 - 1; }
+
     std::uint64_t low_;
     std::uint64_t size_;
+    std::uint64_t pairs_;
 };
 
 }  // namespace visor

@@ -71,8 +71,8 @@ public:
         if (row_.is_expression && row_.base == dwarf_fp) return made(Kind::realigned, 0, -row_.offset);
         if (row_.base == dwarf_sp) return made(Kind::from_sp, -row_.saved_fp, row_.offset);
         if (row_.base != dwarf_fp) return {};
-        return made(row_.offset == 16 && row_.saved_fp == -16 ? Kind::frame_pointer : Kind::from_fp, -row_.saved_fp,
-                    row_.offset);
+        if (row_.offset == 16 && row_.saved_fp == -16) return frame_pointer_rule;
+        return made(Kind::from_fp, -row_.saved_fp, row_.offset);
     }
 
 private:
@@ -180,7 +180,7 @@ FrameRule read_frame_rule(std::uint64_t address) {
     dwarf_eh_bases bases{};
     const std::uint8_t* const entry = _Unwind_Find_FDE(reinterpret_cast<void*>(address), &bases);
     // As in code that is made at run time, or built without the tables.
-    if (entry == nullptr) return FrameRule{FrameRule::Kind::frame_pointer, 0, 0};
+    if (entry == nullptr) return frame_pointer_rule;
 
     const std::uint8_t* const common = entry + 4 - Cursor{entry + 4}.take<std::int32_t>();
     const std::string_view features(reinterpret_cast<const char*>(common + 9));

@@ -9,7 +9,7 @@
 namespace visor {
 
 FrameRule read_frame_rule(std::uint64_t /*address*/) {
-    return FrameRule{FrameRule::Kind::frame_pointer, 0, 0};
+    return frame_pointer_rule;
 }
 
 std::uint64_t perf_register_mask() {

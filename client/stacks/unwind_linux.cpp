@@ -15,14 +15,13 @@ class CopiedMemory {
 public:
     CopiedMemory(std::uint64_t start, std::span<const std::uint64_t> words) : start_(start), words_(words) {}
 
-    bool read(std::uint64_t address, std::uint64_t& word) const {
-        const std::uint64_t index = (address - start_) / sizeof word;
-        if (index < words_.size()) word = words_[index];
-        return index < words_.size();
-    }
+    bool holds_pair(std::uint64_t address) const { return index_of(address) + 1 < words_.size(); }
+    std::uint64_t word_at(std::uint64_t address) const { return words_[index_of(address)]; }
 
-    bool read_pair(std::uint64_t address, std::uint64_t& first, std::uint64_t& second) const {
-        return read(address + sizeof first, second) && read(address, first);
+    bool read(std::uint64_t address, std::uint64_t& word) const {
+        const bool holds = index_of(address) < words_.size();
+        if (holds) word = word_at(address);
+        return holds;
     }
 
     // The thread has gone on, and may be unloading the module. That waits for the loader's callback.
@@ -38,6 +37,8 @@ public:
     }
 
 private:
+    std::uint64_t index_of(std::uint64_t address) const { return (address - start_) / sizeof(std::uint64_t); }
+
     std::uint64_t start_;
     std::span<const std::uint64_t> words_;
 };

@@ -69,7 +69,8 @@ void draw_overruns(const Canvas& canvas, Rect rect, std::span<const BudgetState>
 }
 
 std::string percent(double share) {
-    return fmt::format("{:.1f}%", 100 * share);
+    const long tenths = std::lrint(1000 * std::max(share, 0.0));
+    return fmt::format("{}.{}%", tenths / 10, tenths % 10);
 }
 
 void draw_own_cost(const Canvas& canvas, Rect& rect, const LiveStatus& status) {

@@ -113,7 +113,7 @@ std::optional<std::size_t> worst_known_hitch(const Snapshot& snapshot, const Lan
 
 }  // namespace
 
-bool toolbar_button(const char* label, const std::string& tip) {
+bool toolbar_button(const char* label, std::string_view tip) {
     ImGui::SameLine();
     const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
     if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();

@@ -13,7 +13,7 @@
 namespace visor {
 
 // On the toolbar's line, or on a new one if that is full.
-bool toolbar_button(const char* label, const std::string& tip);
+bool toolbar_button(const char* label, std::string_view tip);
 
 class Inspector {
 public:

@@ -19,19 +19,27 @@ QueryThread::~QueryThread() {
     thread_.join();
 }
 
-void QueryThread::post(const void* owner, Job job, Overtaken overtaken) {
+QueryThread::Batch::~Batch() {
+    thread_.in_batch_ = false;
+    if (std::exchange(thread_.owes_waking_, false)) thread_.changed_.notify_all();
+}
+
+void QueryThread::post(const void* owner, Job job, Overtaken overtaken, Time interval) {
     if (!thread_.joinable()) thread_ = std::thread([this] { guarded([this] { run(); }); });
+    Waiting posted{owner, std::move(job)};
+    if (interval > 0) posted.next_by = std::chrono::steady_clock::now() + std::chrono::nanoseconds(interval * 5 / 4);
     {
         const std::lock_guard lock(mutex_);
+        if (interval == 0 || wakes_at_ > posted.next_by) owes_waking_ = true;
         if (running_ == owner && overtaken == Overtaken::cancelled) stop_running_.request_stop();
         const auto older = std::ranges::find(waiting_, owner, &Waiting::owner);
         if (older == waiting_.end()) {
-            waiting_.push_back({owner, std::move(job)});
+            waiting_.push_back(std::move(posted));
         } else {
-            older->job.swap(job);
+            std::swap(*older, posted);
         }
     }
-    changed_.notify_all();
+    if (!in_batch_ && std::exchange(owes_waking_, false)) changed_.notify_all();
 }
 
 void QueryThread::discard(std::shared_ptr<const void> garbage) {
@@ -54,6 +62,7 @@ void QueryThread::rest() {
 }
 
 void QueryThread::wait_until_idle() {
+    changed_.notify_all();
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return is_idle(); });
 }
@@ -80,17 +89,26 @@ void QueryThread::report(const std::string& failure) {
     log_line(failure);
 }
 
+void QueryThread::wait_for_work(std::unique_lock<std::mutex>& lock) {
+    const auto has_work = [this] { return quitting_ || resting_ || !waiting_.empty(); };
+    if (has_work()) return;
+    if (wakes_at_ != never) changed_.wait_until(lock, wakes_at_, has_work);
+    wakes_at_ = never;
+    changed_.wait(lock, has_work);
+}
+
 void QueryThread::run() {
     become_own_thread("visor queries");
     std::optional<LaneCache> lanes;
     std::unique_lock lock(mutex_);
     while (true) {
-        changed_.wait(lock, [this] { return quitting_ || resting_ || !waiting_.empty(); });
+        wait_for_work(lock);
         if (quitting_) return;
         Waiting next;
         if (!waiting_.empty()) {
             next = std::move(waiting_.front());
             waiting_.pop_front();
+            wakes_at_ = std::min(wakes_at_, next.next_by);
         }
         auto garbage = std::exchange(garbage_, {});
         const bool rests = std::exchange(resting_, false);

@@ -1,6 +1,7 @@
 // Runs the views' queries in the background, so that the thread that draws never waits for one.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -38,8 +39,23 @@ public:
     QueryThread(const QueryThread&) = delete;
     QueryThread& operator=(const QueryThread&) = delete;
 
+    // The jobs that are posted while it lives share one waking, at its end.
+    class Batch {
+    public:
+        explicit Batch(QueryThread& thread) : thread_(thread) { thread_.in_batch_ = true; }
+        ~Batch();
+        Batch(const Batch&) = delete;
+        Batch& operator=(const Batch&) = delete;
+
+    private:
+        QueryThread& thread_;
+    };
+
     // Replaces the owner's waiting job, if it has one. The first call starts the thread.
-    void post(const void* owner, Job job, Overtaken overtaken);
+    //
+    // Waking the thread costs the caller as much as a fifth of the HUD. So if a job comes in every `interval`, the
+    // thread wakes itself a quarter of that after the next is due.
+    void post(const void* owner, Job job, Overtaken overtaken, Time interval = 0);
     // Lets go of something that may be slow to free, before the next job runs.
     void discard(std::shared_ptr<const void> garbage);
     // Cancels every job, and frees the lane cache and what was discarded.
@@ -57,22 +73,30 @@ public:
     bool is_renewing() const { return renewing_; }
 
 private:
+    using Moment = std::chrono::steady_clock::time_point;
+    static constexpr Moment never = Moment::max();
+
     struct Waiting {
         const void* owner = nullptr;
         Job job;
+        Moment next_by = never;
     };
 
     bool is_idle() const { return !busy_ && !resting_ && waiting_.empty(); }
+    void wait_for_work(std::unique_lock<std::mutex>& lock);
     void run();
     void report(const std::string& failure);
 
     std::shared_ptr<SnapshotSource> source_;
     std::function<void()> on_done_;
     bool renewing_ = false;
+    bool in_batch_ = false;
+    bool owes_waking_ = false;
     std::atomic<std::uint64_t> jobs_done_ = 0;
     std::mutex mutex_;  // guards all below
     std::condition_variable changed_;
     std::deque<Waiting> waiting_;
+    Moment wakes_at_ = never;
     std::vector<std::shared_ptr<const void>> garbage_;
     std::string last_failure_;
     bool failure_is_new_ = false;
@@ -113,7 +137,7 @@ public:
         if (refreshes_ > 0 && raw(now) - raw(refreshed_at_) < interval) return;
         ++refreshes_;
         refreshed_at_ = now;
-        post(question);
+        post(question, interval);
     }
 
     // Takes in a new answer, if there is one. Pointers to the one before are then invalid.
@@ -150,7 +174,7 @@ private:
         std::shared_ptr<const Result> result;
     };
 
-    void post(const Question& question) {
+    void post(const Question& question, Time interval = 0) {
         auto job = [mailbox = mailbox_, function = function_, question](const QueryContext& context) {
             const Time cpu_before = thread_cpu_ns();
             auto result = std::make_shared<const Result>(
@@ -159,7 +183,7 @@ private:
             const std::lock_guard lock(mailbox->mutex);
             mailbox->result.swap(result);
         };
-        thread_.post(mailbox_.get(), std::move(job), overtaken_);
+        thread_.post(mailbox_.get(), std::move(job), overtaken_, interval);
     }
 
     QueryThread& thread_;

@@ -92,12 +92,4 @@ void apply_theme(float scale) {
     ImGui::GetStyle() = style;
 }
 
-float display_scale() {
-    return ImGui::GetStyle().FontScaleDpi;
-}
-
-float px(float length) {
-    return std::max(1.0F, static_cast<float>(static_cast<int>(length * display_scale() + 0.25F)));
-}
-
 }  // namespace visor

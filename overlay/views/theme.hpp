@@ -1,7 +1,9 @@
 // The look: colours, the font and sizes. Red means over budget and nothing else.
 #pragma once
 
-#include <imgui.h>
+#include <algorithm>
+
+#include <imgui_internal.h>
 
 #include "worker/model/basics.hpp"
 
@@ -54,8 +56,12 @@ ImU32 text_color_on(ImU32 background);
 // These act on the current ImGui context.
 void load_font();
 void apply_theme(float scale);
-float display_scale();
+inline float display_scale() {
+    return GImGui->Style.FontScaleDpi;
+}
 // A length at scale 1, in whole pixels of the display.
-float px(float length);
+inline float px(float length) {
+    return std::max(1.0F, static_cast<float>(static_cast<int>(length * display_scale() + 0.25F)));
+}
 
 }  // namespace visor

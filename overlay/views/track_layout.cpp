@@ -71,13 +71,14 @@ std::size_t ration_minor_rows(std::span<const PlacedRow> rows, float height, Lan
 
 void TrackLayout::note(const TrackData& data, TimeRange view) {
     ++notes_;
-    std::erase_if(depths_, [&](const auto& entry) { return notes_ - entry.second.noted_at > memory_; });
+    const bool forgets = memory_ != UINT64_MAX;
+    if (forgets) std::erase_if(depths_, [&](const auto& entry) { return notes_ - entry.second.noted_at > memory_; });
     for (const Row& row : data.rows) {
         const bool has_marks = !row.gaps.empty() || !row.curve.samples.empty();
         const std::size_t lanes = std::max<std::size_t>(row.lanes.size(), has_marks ? 1 : 0);
         // Searching the lanes is the cost, and cannot change a depth that is never forgotten.
         const auto known = depths_.find(row.key);
-        if (memory_ == UINT64_MAX && known != depths_.end() && known->second.lanes >= lanes) continue;
+        if (!forgets && known != depths_.end() && known->second.lanes >= lanes) continue;
         if (is_beneath_a_track(row.key.kind) && !has_any_in(row, view)) continue;
         if (lanes > 0 && lanes >= depths_[row.key].lanes) depths_[row.key] = {lanes, notes_};
     }

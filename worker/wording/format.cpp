@@ -8,21 +8,27 @@
 #include "client/log.hpp"
 
 namespace visor {
+namespace {
+
+// In integers, since dozens of numbers are written on every frame.
+std::string with_decimals(std::int64_t digits, int decimals, std::string_view unit = {}) {
+    if (decimals == 2) return fmt::format(FMT_COMPILE("{}.{:02}{}"), digits / 100, digits % 100, unit);
+    if (decimals == 1) return fmt::format(FMT_COMPILE("{}.{}{}"), digits / 10, digits % 10, unit);
+    return fmt::format(FMT_COMPILE("{}{}"), digits, unit);
+}
+
+}  // namespace
 
 std::string format_time(Time length) {
     if (length < 0) return "-" + format_time(-length);
-    if (length < 1000) return fmt::format(FMT_COMPILE("{} ns"), length);
-    // In integers, since dozens of times are written on every frame.
+    if (length < 1000) return with_decimals(length, 0, " ns");
     int exponent = 0;
     Time divisor = 1;
     for (; (length + divisor / 2) / divisor >= 1000 && exponent < 9; divisor *= 10) {
         ++exponent;
     }
     const Time digits = (length + divisor / 2) / divisor;
-    const char* unit = exponent <= 3 ? "µs" : exponent <= 6 ? "ms" : "s";
-    if (exponent % 3 == 1) return fmt::format(FMT_COMPILE("{}.{:02} {}"), digits / 100, digits % 100, unit);
-    if (exponent % 3 == 2) return fmt::format(FMT_COMPILE("{}.{} {}"), digits / 10, digits % 10, unit);
-    return fmt::format(FMT_COMPILE("{} {}"), digits, unit);
+    return with_decimals(digits, (3 - exponent % 3) % 3, exponent <= 3 ? " µs" : exponent <= 6 ? " ms" : " s");
 }
 
 std::string format_moment(Time time, Time precision) {
@@ -35,7 +41,8 @@ std::string format_moment(Time time, Time precision) {
 }
 
 std::string format_number(double number) {
-    return fmt::format("{:.{}f}", number, number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2);
+    if (number >= 99.95) return with_decimals(std::llrint(number), 0);
+    return number >= 9.995 ? with_decimals(std::llrint(number * 10), 1) : with_decimals(std::llrint(number * 100), 2);
 }
 
 std::string format_value(double value) {

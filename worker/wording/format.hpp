@@ -12,7 +12,7 @@ namespace visor {
 std::string format_time(Time length);
 // A moment of the recording, with as many decimals as it needs, down to `precision`: "12.034501 s".
 std::string format_moment(Time time, Time precision = 1000);
-// Three significant digits, or a whole number.
+// Three significant digits, or a whole number. It must not be negative.
 std::string format_number(double number);
 // A plot's value, which may be of any size or not a number.
 std::string format_value(double value);
