@@ -100,7 +100,7 @@ bool is_table(BlockType type) {
 }
 
 bool is_events(BlockType type) {
-    return type >= BlockType::zones && type <= BlockType::totals;
+    return type >= BlockType::zones && type < BlockType::events_end;
 }
 
 std::uint64_t events_in(const Block& block) {

@@ -55,6 +55,7 @@ enum class BlockType : std::uint16_t {
     thread_spans,
     stack_costs,
     totals,
+    events_end,
     // Records that come only in lists.
     host = 64,
     tags,

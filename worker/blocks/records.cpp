@@ -403,40 +403,8 @@ std::vector<Kind> RecordCodec<Kind>::decode(const Block& block) {
     return records;
 }
 
-template struct RecordCodec<GpuZone>;
-template struct RecordCodec<Frame>;
-template struct RecordCodec<PlotPoint>;
-template struct RecordCodec<Message>;
-template struct RecordCodec<Gap>;
-template struct RecordCodec<LockUse>;
-template struct RecordCodec<MemoryEvent>;
-template struct RecordCodec<Span>;
-template struct RecordCodec<Flow>;
-template struct RecordCodec<Await>;
-template struct RecordCodec<GpuSemaphore>;
-template struct RecordCodec<FiberRun>;
-template struct RecordCodec<Section>;
-template struct RecordCodec<Pause>;
-template struct RecordCodec<Bookmark>;
-template struct RecordCodec<FrameTotal>;
-template struct RecordCodec<FrameImage>;
-template struct RecordCodec<Hitch>;
-template struct RecordCodec<HostFact>;
-template struct RecordCodec<Tag>;
-template struct RecordCodec<Parameter>;
-template struct RecordCodec<ZoneBudget>;
-template struct RecordCodec<Pool>;
-template struct RecordCodec<Incident>;
-template struct RecordCodec<TimeRange>;
-template struct RecordCodec<Note>;
-template struct RecordCodec<Sample>;
-template struct RecordCodec<WaitStack>;
-template struct RecordCodec<ThreadSpan>;
-template struct RecordCodec<StackCost>;
-template struct RecordCodec<Module>;
-template struct RecordCodec<Sampling>;
-template struct RecordCodec<StackNode>;
-template struct RecordCodec<CodeLocation>;
-template struct RecordCodec<SymbolCode>;
+#define VISOR_CODEC(Kind, type) template struct RecordCodec<Kind>;
+VISOR_RECORD_KINDS(VISOR_CODEC)
+#undef VISOR_CODEC
 
 }  // namespace visor

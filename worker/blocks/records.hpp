@@ -1,39 +1,10 @@
 // All blocks but the zones' and the tables': each is a list of records of one kind.
 #pragma once
 
-#include <variant>
-
 #include "worker/blocks/columns.hpp"
-#include "worker/model/activity.hpp"
-#include "worker/model/code.hpp"
-#include "worker/model/facts.hpp"
-#include "worker/model/hitch.hpp"
+#include "worker/blocks/record_kinds.hpp"
 
 namespace visor {
-
-// To add a kind: a BlockType, an entry here at the same place, and its fields() and RecordCodec in records.cpp.
-using Record =
-    std::variant<GpuZone, Frame, PlotPoint, Message, Gap, LockUse, MemoryEvent, Span, Flow, Await, FiberRun, Section,
-                 Pause, Bookmark, FrameImage, Hitch, GpuSemaphore, Sample, WaitStack, ThreadSpan, StackCost, FrameTotal,
-                 // From here on, only in tables.
-                 HostFact, Tag, Parameter, ZoneBudget, Pool, Incident, TimeRange, Note, Module, Sampling, StackNode,
-                 CodeLocation, SymbolCode>;
-
-template <typename Kind, std::size_t Index = 0>
-consteval BlockType block_type_of() {
-    // Checkpoints have no kind of their own.
-    constexpr std::size_t checkpoints = raw(BlockType::checkpoints) - raw(BlockType::gpu_zones);
-    constexpr std::size_t event_kinds = raw(BlockType::totals) - raw(BlockType::gpu_zones);
-    if constexpr (!std::is_same_v<Kind, std::variant_alternative_t<Index, Record>>) {
-        return block_type_of<Kind, Index + 1>();
-    } else if constexpr (Index < event_kinds) {
-        return BlockType{raw(BlockType::gpu_zones) + Index + (Index >= checkpoints ? 1 : 0)};
-    } else {
-        return BlockType{raw(BlockType::host) + Index - event_kinds};
-    }
-}
-static_assert(block_type_of<Hitch>() == BlockType::hitches && block_type_of<FrameTotal>() == BlockType::totals &&
-              block_type_of<SymbolCode>() == BlockType::symbol_code);
 
 // The uses of locks are two series, since most questions concern only the few contended ones.
 constexpr Series quiet_locks{BlockType::locks, 0};
@@ -94,7 +65,7 @@ private:
     Series series_;
     TimeRange range_{max_time, 0};
     std::uint32_t count_ = 0;
-    Record previous_;
+    AnyRecord previous_;
     ByteWriter column_;
 };
 
