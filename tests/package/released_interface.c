@@ -9,6 +9,8 @@
 #include <visor/vulkan.h>
 #include <visor/vulkan_overlay.h>
 
+#include "pinned.h"
+
 void (*const pinned_default_settings)(VisorSettings*, size_t) = visor_default_settings;
 bool (*const pinned_start)(const VisorSettings*) = visor_start;
 void (*const pinned_stop)(void) = visor_stop;
@@ -121,9 +123,6 @@ bool (*const pinned_vulkan_overlay_set_target)(VisorVulkanOverlay*,
                                                const VisorVulkanTarget*) = visor_vulkan_overlay_set_target;
 bool (*const pinned_vulkan_overlay_draw)(VisorVulkanOverlay*, VkCommandBuffer, VkExtent2D) = visor_vulkan_overlay_draw;
 void (*const pinned_vulkan_overlay_destroy)(VisorVulkanOverlay*) = visor_vulkan_overlay_destroy;
-
-/* A condition that is false makes an array of negative size. */
-#define PINNED(condition) extern char pinned_layout[(condition) ? 1 : -1]
 
 PINNED(VISOR_OVERLAY_HIDDEN == 0);
 PINNED(VISOR_OVERLAY_HUD == 1);

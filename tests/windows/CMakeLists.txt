@@ -58,6 +58,12 @@ foreach(library visor visor_headers)
     add_test(NAME D3D12Macros.WorkInC99With_${library} COMMAND c_game_with_${library})
 endforeach()
 
+# It only has to compile and link.
+add_executable(released_d3d12_interface ../package/released_d3d12_interface.c)
+visor_own_code(released_d3d12_interface)
+target_link_libraries(released_d3d12_interface PRIVATE visor::visor)
+target_compile_options(released_d3d12_interface PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Werror=incompatible-pointer-types>)
+
 # The sample also builds without the profiler.
 file(GLOB sample_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/samples/d3d12/*.cpp")
 add_library(sample_without_visor OBJECT ${sample_sources})
