@@ -59,6 +59,8 @@ target_sources(visor_overlay PRIVATE
     views/inspection.cpp
     views/inspector.cpp
     views/inspector_following.cpp
+    views/inspector_keys.cpp
+    views/inspector_toolbar.cpp
     views/live_status.cpp
     views/live_timeline.cpp
     views/memory_tab.cpp

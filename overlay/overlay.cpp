@@ -282,16 +282,6 @@ OverlayRequests Overlay::take_requests() {
     return std::exchange(state_->requests, {});
 }
 
-void Overlay::forget_textures() {
-    state_->built = nullptr;
-    const Current current(state_->context.get());
-    // ImGui asks again for a destroyed texture that it still needs.
-    for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
-        texture->SetTexID(ImTextureID_Invalid);
-        texture->SetStatus(ImTextureStatus_Destroyed);
-    }
-}
-
 bool Overlay::wait_for_queries() {
     State& state = *state_;
     state.queries.wait_until_idle();

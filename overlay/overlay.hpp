@@ -114,9 +114,6 @@ public:
     // Each request is returned once.
     OverlayRequests take_requests();
 
-    // Call when the renderer that made the textures is gone: the next frame asks for them again.
-    void forget_textures();
-
     // Blocks until the queries that the last build() asked for are answered, and returns whether
     // the next build() will show anything new. For screenshots, tests and benchmarks.
     bool wait_for_queries();

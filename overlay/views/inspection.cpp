@@ -82,6 +82,12 @@ void Inspection::look_at(TimeRange range) {
     view = confined(range, run_range(*snapshot, leading_frame_set(*snapshot)));
 }
 
+void Inspection::zoom_out() {
+    const TimeRange before = view;
+    look_at(framed(snapshot->range));
+    if (view == before) look_at(framed(run_range(*snapshot, leading_frame_set(*snapshot))));
+}
+
 void Inspection::centre_on(Time time) {
     look_at(shifted(view, time - middle()));
 }

@@ -73,6 +73,8 @@ struct Inspection {
     TimeRange scoped() const { return scope.range.value_or(snapshot->range); }
     void toggle_highlight(SiteId site) { highlighted = highlighted == site ? SiteId::none : site; }
     void look_at(TimeRange range);
+    // To all of the history, and from there on to the whole run.
+    void zoom_out();
     void centre_on(Time time);
     // The start of the selected frame if that is in view, and else the middle of the view.
     Time place() const;

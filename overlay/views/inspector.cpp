@@ -3,11 +3,8 @@
 #include <chrono>
 #include <cmath>
 
-#include <imgui_internal.h>
-
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/records.hpp"
-#include "worker/wording/format.hpp"
 
 namespace visor {
 namespace {
@@ -25,82 +22,11 @@ void wait_for_newer_snapshot(const QueryContext& context) {
     }
 }
 
-std::string with_key(const std::string& tip, const std::string& key) {
-    return key.empty() ? tip : tip + " (" + key + ")";
-}
-
-void toggle(FramePick& pick) {
-    pick = pick == FramePick::worst ? FramePick::latest : FramePick::worst;
-}
-
-// Not the S of a Ctrl+S whose Ctrl was let go first.
-bool is_held(ImGuiKey key) {
-    constexpr double rounding = 1e-3;
-    const double since_modifiers = ImGui::GetTime() - ImGui::GetCurrentContext()->LastKeyModsChangeTime;
-    return ImGui::IsKeyDown(key) && ImGui::GetKeyData(key)->DownDuration <= since_modifiers + rounding;
-}
-
-// -1, 0 or 1.
-int held_axis(ImGuiKey negative, ImGuiKey positive) {
-    return int{is_held(positive)} - int{is_held(negative)};
-}
-
-int pressed_axis(ImGuiKey negative, ImGuiKey positive) {
-    return int{ImGui::IsKeyPressed(positive)} - int{ImGui::IsKeyPressed(negative)};
-}
-
-bool is_pressed(ImGuiKey key, ImGuiKey gamepad_button, bool repeats) {
-    return ImGui::IsKeyPressed(key, repeats) || ImGui::IsKeyPressed(gamepad_button, repeats);
-}
-
-// From all of the history, it goes on to the whole run.
-void zoom_out(Inspection& inspection) {
-    const Snapshot& snapshot = *inspection.snapshot;
-    const TimeRange before = inspection.view;
-    inspection.look_at(framed(snapshot.range));
-    if (inspection.view == before) inspection.look_at(framed(run_range(snapshot, leading_frame_set(snapshot))));
-}
-
 void draw_gamepad_hints(Rect rect) {
     constexpr Hint hints[] = {{"LB RB", "hitches"}, {"Left Right", "frames"}, {"Up Down", "zoom"},
                               {"A", "fit"},         {"X", "save selection"},  {"Y", "help"},
                               {"B", "back to game"}};
     draw_hints(Canvas(*ImGui::GetWindowDrawList()), rect, hints);
-}
-
-void follow_movement_keys(Inspection& inspection, const TimeAxis& axis, const Rect& timeline) {
-    const ImGuiIO& io = ImGui::GetIO();
-    // A tap within one short frame still moves, and a slow frame does not fling the view.
-    const bool is_tap = pressed_axis(ImGuiKey_W, ImGuiKey_S) != 0 || pressed_axis(ImGuiKey_A, ImGuiKey_D) != 0 ||
-                        pressed_axis(ImGuiKey_GamepadDpadUp, ImGuiKey_GamepadDpadDown) != 0;
-    const double seconds = std::clamp<double>(io.DeltaTime, is_tap ? 0.016 : 0, 0.1);
-    const int zoom = held_axis(ImGuiKey_W, ImGuiKey_S) + held_axis(ImGuiKey_GamepadDpadUp, ImGuiKey_GamepadDpadDown);
-    if (zoom != 0) {
-        const Time pivot = timeline.contains(io.MousePos) ? axis.time(io.MousePos.x) : inspection.middle();
-        inspection.look_at(zoomed(inspection.view, std::exp(3 * seconds * zoom), pivot));
-    }
-    if (const int pan = held_axis(ImGuiKey_A, ImGuiKey_D); pan != 0) {
-        const double by = std::ceil(static_cast<double>(inspection.view.length()) * seconds);
-        inspection.look_at(shifted(inspection.view, pan * static_cast<Time>(by)));
-    }
-    using To = FrameJump::To;
-    if (is_pressed(ImGuiKey_LeftArrow, ImGuiKey_GamepadDpadLeft, true)) {
-        inspection.go_to(io.KeyShift ? To::previous_late : To::previous);
-    }
-    if (is_pressed(ImGuiKey_RightArrow, ImGuiKey_GamepadDpadRight, true)) {
-        inspection.go_to(io.KeyShift ? To::next_late : To::next);
-    }
-    if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) zoom_out(inspection);
-}
-
-// Returns false if there was nothing to clear.
-bool clear_selection(Inspection& inspection) {
-    const bool has_range = inspection.scope.range && inspection.scope.frame == 0;
-    if (!inspection.zone && inspection.highlighted == SiteId::none && !has_range) return false;
-    inspection.zone.reset();
-    inspection.highlighted = SiteId::none;
-    if (has_range) inspection.scope = {};
-    return true;
 }
 
 std::optional<std::size_t> worst_known_hitch(const Snapshot& snapshot, const Landmarks& landmarks) {
@@ -112,18 +38,6 @@ std::optional<std::size_t> worst_known_hitch(const Snapshot& snapshot, const Lan
 }
 
 }  // namespace
-
-bool toolbar_button(const char* label, std::string_view tip) {
-    ImGui::SameLine();
-    const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
-    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
-    const bool pressed = ImGui::Button(label);
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayShort) && ImGui::BeginTooltip()) {
-        put_text(tip);
-        ImGui::EndTooltip();
-    }
-    return pressed;
-}
 
 Inspector::Inspector(QueryThread& thread, QueryThread& panel_thread, PictureTexture& texture, Workspace& workspace,
                      const std::optional<Frame>& frame)
@@ -240,91 +154,6 @@ void Inspector::take_answers(const Surroundings& around) {
     inspection_.show_frame(*cost);
 }
 
-void Inspector::show_game_controls(const Surroundings& around) {
-    const Snapshot& snapshot = *inspection_.snapshot;
-    ImGui::AlignTextToFramePadding();
-    put_text("Visor", colors::accent);
-    ImGui::SameLine();
-    put_text(shown(snapshot.info.program, 24));
-    ImGui::SameLine();
-    put_text(describe_retained(snapshot.range.length()) + ", frozen ", colors::dim_text);
-    if (survey_.lost_events > 0) {
-        ImGui::SameLine();
-        put_text(describe_lost(survey_.lost_events) + " ", colors::problem);
-    }
-    const ChordNames& keys = around.keys.in_use();
-    if (toolbar_button("Back to game", with_key("Go back to the game", keys.inspect))) {
-        around.requests.leave_inspect = true;
-    }
-    if (toolbar_button("Save", with_key("Save the history to a file", keys.save))) around.requests.save = true;
-}
-
-void Inspector::show_toolbar(const Surroundings& around) {
-    const bool on_desktop = inspection_.workspace.on_desktop;
-    on_desktop ? around.put_heading() : show_game_controls(around);
-    if (toolbar_button("Save selection", "Save the selected hitch, frame or range (Ctrl+S)")) save_selection(around);
-    if ((!on_desktop || around.game_runs) && around.takes_orders &&
-        toolbar_button(paused_ ? "Resume recording" : "Pause recording", "The game runs on either way")) {
-        around.requests.pause = paused_ = !paused_;
-        pause_settles_at_ = raw(around.now) + one_second;
-    }
-    if (around.game_runs && toolbar_button(following_ ? "Hold###follow" : "Follow###follow",
-                                           "Hold the view still, or follow the game again (Space)")) {
-        following_ ? hold() : follow();
-    }
-    if (toolbar_button("< Hitch", "The hitch before (P)")) seek(Goal::hitch_before);
-    if (toolbar_button("Hitch >", "The hitch after (N)")) seek(Goal::hitch_after);
-    if (toolbar_button("Previous", "The frame before (Left)")) inspection_.go_to(FrameJump::To::previous);
-    if (toolbar_button("Next", "The frame after (Right)")) inspection_.go_to(FrameJump::To::next);
-    if (toolbar_button("Slowest", "The slowest frame (H)")) seek(Goal::slowest_frame);
-    if (toolbar_button("Zoom out", "All of the history; again, the whole run (Home)")) zoom_out(inspection_);
-    if (on_desktop) {
-        const std::string length = describe_retained(inspection_.snapshot->range.length());
-        for (const auto& [text, color] :
-             {std::pair(length, colors::dim_text), {describe_lost(survey_.lost_events), colors::problem}}) {
-            if (text.empty()) continue;
-            same_line_if_room(ImGui::CalcTextSize(text.c_str()).x);
-            put_text(text, color);
-        }
-        return;
-    }
-    if (toolbar_button(*around.pick == FramePick::worst ? "Live: worst frame" : "Live: latest frame",
-                       "Which frame the timeline holds while you play (L)")) {
-        toggle(*around.pick);
-    }
-    if (toolbar_button("Open in desktop profiler", "Starts visor, which joins this game from this machine")) {
-        around.requests.open_desktop = true;
-    }
-}
-
-void Inspector::follow_keys(const Rect& timeline, const ZoneDetails* selected, const Surroundings& around) {
-    const ImGuiIO& io = ImGui::GetIO();
-    if (is_pressed(ImGuiKey_F1, ImGuiKey_GamepadFaceUp, false)) panel_.open_help();
-    if (io.WantTextInput) return;
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_F)) panel_.focus_filter();
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_P)) panel_.open("Parameters");
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_L)) panel_.open(SamplesTab::label);
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S) || ImGui::IsKeyPressed(ImGuiKey_GamepadFaceLeft, false)) {
-        save_selection(around);
-    }
-    if (io.KeyCtrl || io.KeyAlt) return;
-    if (is_pressed(ImGuiKey_P, ImGuiKey_GamepadL1, true)) seek(Goal::hitch_before);
-    if (is_pressed(ImGuiKey_N, ImGuiKey_GamepadR1, true)) seek(Goal::hitch_after);
-    if (ImGui::IsKeyPressed(ImGuiKey_H, false)) seek(Goal::slowest_frame);
-    if (ImGui::IsKeyPressed(ImGuiKey_End, false)) seek(Goal::latest_frame);
-    if (around.pick && ImGui::IsKeyPressed(ImGuiKey_L, false)) toggle(*around.pick);
-    if (around.game_runs && ImGui::IsKeyPressed(ImGuiKey_Space, false)) following_ ? hold() : follow();
-    if (is_pressed(ImGuiKey_F, ImGuiKey_GamepadFaceDown, false)) {
-        const std::optional<TimeRange> range = selected ? selected->range : inspection_.scope.range;
-        if (range) inspection_.look_at(framed(*range));
-    }
-    timeline_.scroll_by(static_cast<float>(pressed_axis(ImGuiKey_UpArrow, ImGuiKey_DownArrow)) * 2 * lane_height() +
-                        static_cast<float>(pressed_axis(ImGuiKey_PageUp, ImGuiKey_PageDown)) * 0.8F *
-                            timeline.height());
-    const Rect bodies = timeline.between(timeline.left + gutter_width(timeline.width()), timeline.right);
-    follow_movement_keys(inspection_, TimeAxis(inspection_.view, bodies), bodies);
-}
-
 void Inspector::show_parts(Rect rect, const Surroundings& around) {
     show_toolbar(around);
     rect.top = std::floor(ImGui::GetCursorScreenPos().y) + px(2);
@@ -384,11 +213,7 @@ void Inspector::finish_edits() {
 
 void Inspector::show(const Rect& screen, const Surroundings& around) {
     take_answers(around);
-    if (ImGui::IsKeyPressed(ImGuiKey_GamepadFaceRight, false)) around.requests.leave_inspect = true;
-    const bool is_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-    if (!is_taken && ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !clear_selection(inspection_)) {
-        around.requests.leave_inspect = true;
-    }
+    follow_leaving_keys(around);
     ImGui::SetNextWindowPos(screen.min());
     ImGui::SetNextWindowSize(screen.max() - screen.min());
     ImGui::Begin("inspector", nullptr,

@@ -82,11 +82,16 @@ private:
 
     void open(const Frozen& frozen, const Surroundings& around);
     void take_answers(const Surroundings& around);
-    void show_game_controls(const Surroundings& around);
     void go_to(Goal goal);
     void save_selection(const Surroundings& around) const;
-    void show_toolbar(const Surroundings& around);
     void show_parts(Rect rect, const Surroundings& around);
+
+    // These are in inspector_toolbar.cpp.
+    void show_game_controls(const Surroundings& around);
+    void show_toolbar(const Surroundings& around);
+
+    // These are in inspector_keys.cpp.
+    void follow_leaving_keys(const Surroundings& around);
     void follow_keys(const Rect& timeline, const ZoneDetails* selected, const Surroundings& around);
 
     // These are in inspector_following.cpp.

@@ -8,6 +8,10 @@ namespace visor {
 
 enum class FramePick : std::uint8_t { worst, latest };
 
+constexpr FramePick other(FramePick pick) {
+    return pick == FramePick::worst ? FramePick::latest : FramePick::worst;
+}
+
 class LiveTimeline {
 public:
     explicit LiveTimeline(QueryThread& thread);

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/parallel.hpp"
 #include "worker/queries/call_tree.hpp"
 #include "worker/queries/find_zone.hpp"

@@ -3,7 +3,7 @@
 
 #include "tests/engine_adapters/zone_outline.hpp"
 #include "tests/plugin/vulkan_layer/layer_run.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/landmarks.hpp"
 
 namespace visor {

@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "tests/fuzz/targets.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/foreign/fuchsia_example.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/signature.hpp"
 #include "worker/foreign/import.hpp"
 

@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "tests/fuzz/targets.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/wire.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/stream/connection.hpp"
 #include "worker/stream/protocol.hpp"
 #include "worker/stream/server.hpp"

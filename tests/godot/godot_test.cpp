@@ -1,7 +1,7 @@
 // The add-on and its sample, in a stock Godot.
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "tests/plugin/vulkan_layer/zone_color.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/hitches.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/records.hpp"

@@ -8,8 +8,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/hitches.hpp"

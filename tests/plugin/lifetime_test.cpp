@@ -6,8 +6,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/statistics.hpp"

@@ -11,8 +11,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/queries/stack_costs.hpp"
 #include "worker/symbols/disassembly.hpp"

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/queries/stack_costs.hpp"

@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/synthetic_recording.hpp"
 #include "tests/support/wire.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/records.hpp"

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 
 namespace visor {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "client/path.hpp"
 #include "client/windows.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/records.hpp"
 #include "worker/queries/zones.hpp"

@@ -3,8 +3,8 @@
 
 #include "client/path.hpp"
 #include "client/windows.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/messages.hpp"
 #include "worker/queries/stack_costs.hpp"
 

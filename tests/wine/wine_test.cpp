@@ -8,7 +8,7 @@
 
 #include "tests/profiler/desktop/desk.hpp"
 #include "tests/samples/overlay_signs.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/hitches.hpp"
 #include "worker/queries/records.hpp"
 

@@ -10,11 +10,11 @@
 
 #include "client/clock.hpp"
 #include "client/platform.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/image_codec.hpp"
 #include "worker/collector/pace.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/jobs.hpp"

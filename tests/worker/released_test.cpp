@@ -1,9 +1,9 @@
 // What the first release stored and sent. The files must never change, and every later Visor must pass.
 // worker/file/capture_test.cpp, markup_test.cpp and mapping_test.cpp have the other kinds of block.
 
+#include "tests/support/open_capture.hpp"
 #include "tests/worker/foreign/importing.hpp"
 #include "tests/worker/stream/served_game.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/code_index.hpp"
 #include "worker/queries/records.hpp"
 

@@ -8,7 +8,6 @@
 #include "client/path.hpp"
 #include "worker/blocks/records.hpp"
 #include "worker/blocks/tables.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/mapped_file.hpp"
 #include "worker/file/signature.hpp"
 #include "worker/parallel.hpp"
@@ -169,10 +168,6 @@ void CaptureFile::store_notes(const std::vector<Note>& notes) {
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}: {}", utf8_of(path_), error.what()));
     }
-}
-
-SnapshotPtr open_capture(const std::filesystem::path& path) {
-    return CaptureFile(path).latest();
 }
 
 }  // namespace visor

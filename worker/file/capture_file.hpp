@@ -20,7 +20,9 @@ using Importer = std::vector<std::string> (*)(ByteSpan file, const std::function
 
 class CaptureFile final : public SnapshotSource {
 public:
-    // Fails as open_capture() does, or with Cancelled. `importer` gets a file that is no capture.
+    // The file is mapped, and checked on all cores. One that was cut short opens up to its last whole block, with
+    // `truncated` set. Any other fault throws std::runtime_error, whose text names the file and the cause, or
+    // Cancelled. `importer` gets a file that is no capture.
     explicit CaptureFile(std::filesystem::path path, Progress* progress = nullptr, Importer importer = nullptr);
 
     const std::filesystem::path& path() const { return path_; }

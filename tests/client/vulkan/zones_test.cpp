@@ -8,8 +8,8 @@
 
 #include <visor/vulkan.hpp>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/zones.hpp"
 #include "worker/recording.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
+#include <stdexcept>
 #include <tuple>
 
 #include <imgui_internal.h>
@@ -67,19 +69,14 @@ void add_glyph(std::vector<DrawnText>& texts, const Glyph& glyph, const ImDrawVe
 }  // namespace
 
 void SoftwareRenderer::update_textures(const ImDrawData& data) {
-    for (ImTextureData* source : *data.Textures) {
-        if (source->Status == ImTextureStatus_WantDestroy) {
-            textures_.erase(source->TexID);
-            source->SetTexID(ImTextureID_Invalid);
-            source->SetStatus(ImTextureStatus_Destroyed);
-        }
-        if (source->Status == ImTextureStatus_WantCreate) source->SetTexID(++last_id_);
-        if (source->Status != ImTextureStatus_WantCreate && source->Status != ImTextureStatus_WantUpdates) continue;
-        const auto* texels = static_cast<const ImU32*>(source->GetPixels());
-        textures_[source->TexID] = {
-            source->Width, source->Height, {texels, texels + source->Width * source->Height}, source->UseColors};
-        source->SetStatus(ImTextureStatus_OK);
-    }
+    const auto copy_of = [](const ImTextureData& source) {
+        const auto* texels = reinterpret_cast<const ImU32*>(source.Pixels);
+        return Texture{source.Width, source.Height, {texels, texels + source.Width * source.Height}, source.UseColors};
+    };
+    mirror_textures(
+        *data.Textures, textures_,
+        [&](const ImTextureData& source) { return std::make_shared<Texture>(copy_of(source)); },
+        [&](Texture& copy, const ImTextureData& source) { copy = copy_of(source); });
 }
 
 void SoftwareRenderer::draw_triangle(Picture& picture, const Texture& texture, const ImVec4& clip, const ImDrawVert& a,
@@ -133,8 +130,10 @@ Picture SoftwareRenderer::draw(const ImDrawData& data, std::uint32_t background)
             const ImDrawVert* vertices = list->VtxBuffer.Data + command.VtxOffset;
             const ImDrawIdx* index = list->IdxBuffer.Data + command.IdxOffset;
             for (unsigned left = command.ElemCount; left > 0; left -= 3, index += 3) {
-                draw_triangle(picture, textures_.at(command.GetTexID()), command.ClipRect, vertices[index[0]],
-                              vertices[index[1]], vertices[index[2]]);
+                const Texture* texture = find_texture(textures_, command.GetTexID());
+                if (!texture) throw std::runtime_error("a draw uses a texture that does not exist");
+                draw_triangle(picture, *texture, command.ClipRect, vertices[index[0]], vertices[index[1]],
+                              vertices[index[2]]);
             }
         }
     }

@@ -1,12 +1,12 @@
 // What a frame of ImGui draw data looks like, and what it says, found with no GPU.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include <imgui.h>
 
+#include "overlay/renderers/texture_copies.hpp"
 #include "tests/support/desktop/picture.hpp"
 
 namespace visor::test {
@@ -25,13 +25,13 @@ private:
         int height = 0;
         std::vector<ImU32> texels;
         bool has_colors = false;  // if so, it is drawn unfiltered and untinted
+        ImTextureID id = ImTextureID_Invalid;
     };
 
     static void draw_triangle(Picture& picture, const Texture& texture, const ImVec4& clip, const ImDrawVert& a,
                               const ImDrawVert& b, const ImDrawVert& c);
 
-    std::map<ImTextureID, Texture> textures_;
-    ImTextureID last_id_ = 0;
+    TextureCopies<Texture> textures_;
 };
 
 struct DrawnText {

@@ -50,6 +50,17 @@ protected:
         return {frame.start, frame.end};
     }
 
+    void play_hitch_on_helper_40() {
+        game->play(99);
+        const SiteId paths = game->site("find paths");
+        TrackId last{};
+        for (int index = 1; index <= 40; ++index) {
+            last = game->track("helper " + std::to_string(index));
+            game->zone(last, paths, game->now, game->now + 60 * millisecond);
+        }
+        hitch(64 * millisecond, Cause{.site = paths, .track = last, .place = "the last", .time = 60 * millisecond});
+    }
+
     // Frames 100, 201 and 302 take 80, 116 and 48 ms, and are no longer fresh.
     void play_three_hitches() {
         game->play(99);
@@ -220,14 +231,7 @@ TEST_F(HitchViews, ListSaysWhichLengthsAreTheGpus) {
 }
 
 TEST_F(HitchViews, TheSlowestFrameScrollsToItsCauseIfItIsAHitch) {
-    game->play(99);
-    const SiteId paths = game->site("find paths");
-    TrackId last{};
-    for (int index = 1; index <= 40; ++index) {
-        last = game->track("helper " + std::to_string(index));
-        game->zone(last, paths, game->now, game->now + 60 * millisecond);
-    }
-    hitch(64 * millisecond, Cause{.site = paths, .track = last, .place = "the last", .time = 60 * millisecond});
+    play_hitch_on_helper_40();
     game->play(700);
     screen.inspect();
     EXPECT_THAT(screen.text(), Not(HasSubstr("helper 40")));
@@ -237,14 +241,7 @@ TEST_F(HitchViews, TheSlowestFrameScrollsToItsCauseIfItIsAHitch) {
 }
 
 TEST_F(HitchViews, ACauseScrollsToItsTrackAndAClickOnItDimsTheOtherZones) {
-    game->play(99);
-    const SiteId paths = game->site("find paths");
-    TrackId last{};
-    for (int index = 1; index <= 40; ++index) {
-        last = game->track("helper " + std::to_string(index));
-        game->zone(last, paths, game->now, game->now + 60 * millisecond);
-    }
-    hitch(64 * millisecond, Cause{.site = paths, .track = last, .place = "the last", .time = 60 * millisecond});
+    play_hitch_on_helper_40();
     screen.inspect();
     EXPECT_THAT(screen.text(), HasSubstr("helper 40"));
     EXPECT_THAT(screen.text(), Not(HasSubstr("load texture 64.0 ms")));
@@ -356,7 +353,6 @@ TEST_F(HitchViews, HoveringAFrameShowsItsImageOrTheNearest) {
     screen.move(left_of(in_history(colors::over_budget_text)));
     EXPECT_EQ(pixels(green), 320 * 180);
     EXPECT_THAT(screen.text(), Not(HasSubstr("Picture from")));
-    screen.overlay.forget_textures();
     screen.replace_renderer();
     screen.settle();
     EXPECT_EQ(pixels(green), 320 * 180);

@@ -237,7 +237,6 @@ TEST_F(Live, DrawsTheSameForANewRenderer) {
     screen.show(VISOR_OVERLAY_HUD);
     const Picture before = screen.picture();
     screen.replace_renderer();
-    screen.overlay.forget_textures();
     screen.settle();
     EXPECT_EQ(screen.picture().count_differences(before), 0);
 }

@@ -6,7 +6,7 @@
 
 #include "tests/plugin/vulkan_layer/layer_run.hpp"
 #include "tests/support/desktop/validation.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/zones.hpp"
 
 namespace visor {

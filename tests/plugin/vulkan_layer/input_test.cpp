@@ -1,5 +1,5 @@
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 
 namespace visor {
 namespace {

@@ -1,7 +1,7 @@
 // The Lua sample in LÖVE, which draws with OpenGL.
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "tests/plugin/vulkan_layer/zone_color.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/hitches.hpp"
 
 namespace visor {

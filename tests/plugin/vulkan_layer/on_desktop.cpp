@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 
 namespace visor {
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/statistics.hpp"
 
 namespace visor {

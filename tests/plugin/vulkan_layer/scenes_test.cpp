@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "tests/plugin/vulkan_layer/faults.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/gaps.hpp"
 #include "worker/queries/gpu_schedule.hpp"
 #include "worker/queries/plots.hpp"

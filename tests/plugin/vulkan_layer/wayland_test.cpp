@@ -2,7 +2,7 @@
 #include "plugin/vulkan_layer/wayland/surface_size.hpp"
 #include "tests/plugin/vulkan_layer/on_desktop.hpp"
 #include "tests/support/desktop/sway.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/records.hpp"
 
 namespace visor {

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "tests/profiler/desktop/desk.hpp"
-#include "worker/file/capture_reader.hpp"
+#include "tests/support/open_capture.hpp"
 #include "worker/queries/records.hpp"
 
 namespace visor {

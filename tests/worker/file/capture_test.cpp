@@ -5,10 +5,10 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/synthetic_recording.hpp"
 #include "tests/worker/rig.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/signature.hpp"
 #include "worker/queries/frames.hpp"

@@ -11,12 +11,12 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/synthetic_recording.hpp"
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/tables.hpp"
 #include "worker/file/capture_file.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/file/excerpt.hpp"
 #include "worker/file/signature.hpp"

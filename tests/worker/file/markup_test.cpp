@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/excerpt.hpp"
 #include "worker/hitches/causes.hpp"
 #include "worker/queries/budgets.hpp"

@@ -12,10 +12,10 @@
 #include <gmock/gmock.h>
 
 #include "client/platform.hpp"
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
 #include "worker/blocks/tables.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/output_stream.hpp"
 #include "worker/file/saver.hpp"
 #include "worker/queries/gaps.hpp"

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/worker/rig.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/saver.hpp"
 #include "worker/queries/frames.hpp"
 #include "worker/queries/locks.hpp"
