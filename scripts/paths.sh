@@ -34,8 +34,7 @@ configure_tests() {
       flags=("-DVISOR_SANITIZE=address,undefined" -DVISOR_CORE_ONLY=ON -DVISOR_FUZZ=ON
         -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
       ;;
-    build-thread) flags=(-DVISOR_SANITIZE=thread -DVISOR_CORE_ONLY=ON) ;;
-    build-thread-all) flags=(-DVISOR_SANITIZE=thread) ;;
+    build-thread) flags=(-DVISOR_SANITIZE=thread -DVISOR_CORE_ONLY=OFF) ;;
     build-aarch64) flags=(--toolchain "$root/cmake/aarch64.cmake" -DVISOR_CORE_ONLY=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1) ;;
     build-windows) flags=(--toolchain "$root/cmake/mingw.cmake") ;;
   esac

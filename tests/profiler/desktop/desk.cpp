@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "tests/support/open_capture.hpp"
 #include "tests/support/synthetic_recording.hpp"
-#include "worker/file/capture_reader.hpp"
 #include "worker/file/capture_writer.hpp"
 #include "worker/queries/frames.hpp"
 
@@ -26,7 +26,12 @@ std::uint32_t packed(Pixel color) {
 // How often each thread has been on a core. None if one wants to be.
 std::optional<std::string> thread_turns(int process) {
     std::string turns;
-    for (const auto& thread : fs::directory_iterator("/proc/" + std::to_string(process) + "/task")) {
+    std::vector<fs::directory_entry> threads(fs::directory_iterator("/proc/" + std::to_string(process) + "/task"), {});
+#if defined(__SANITIZE_THREAD__)
+    // The second is the sanitizer's own, which wakes ten times a second.
+    if (threads.size() > 1) threads.erase(threads.begin() + 1);
+#endif
+    for (const auto& thread : threads) {
         const std::string status = read_file(thread.path() / "status");
         if (status.find("State:\tS") == std::string::npos) return std::nullopt;
         turns += status.substr(status.find("voluntary_ctxt_switches"));
