@@ -1,6 +1,9 @@
 # Optimised, unlike the tests, since it draws millions of pixels.
 add_library(visor_test_screen STATIC draw_data.cpp screen.cpp small_game.cpp)
 visor_own_code(visor_test_screen)
+if(VISOR_SANITIZE)
+    set_source_files_properties(draw_data.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2" SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 target_link_libraries(visor_test_screen PUBLIC visor_overlay visor_renderers visor_test_recording visor_test_desktop GTest::gtest)
 
 visor_add_tests(view_tests SOURCES analysis_tabs_test.cpp compare_tab_test.cpp frame_search_test.cpp hitch_views_test.cpp
