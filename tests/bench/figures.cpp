@@ -156,6 +156,7 @@ void measure_overlay(Figures& figures) {
     figures.add("Timeline of 8 threads, at the costliest zoom", "F", 23'000,
                 overlay["timeline_ns"] / overlay["floor_ns"]);
     figures.add("  while playing", "F", 23'000, overlay["timeline_live_ns"] / overlay["floor_ns"]);
+    figures.add("  building it with warm caches", "F", 0, overlay["timeline_warm_ns"] / overlay["floor_ns"]);
 }
 
 void measure_layer(Figures& figures) {

@@ -104,6 +104,8 @@ public:
     explicit Block(Bytes stored);
     // The same for bytes that stay where they are, which `owner` keeps valid.
     Block(ByteSpan stored, std::shared_ptr<const void> owner);
+    // Stands for `original`, with its serial. `copy` has the same bytes, and must outlive it.
+    Block(const Block& original, ByteSpan copy) : header_(original.header_), stored_(copy), serial_(original.serial_) {}
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 

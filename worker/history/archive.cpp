@@ -1,5 +1,7 @@
 #include "worker/history/archive.hpp"
 
+#include <array>
+#include <optional>
 #include <utility>
 
 #include "worker/blocks/records.hpp"
@@ -17,6 +19,14 @@ void keep_slowest(std::vector<Frame>& kept, const Frame& frame, Time cell) {
         kept.back() = frame;
     }
 }
+
+struct Bundle {
+    static constexpr std::size_t max_blocks = 32;
+    static constexpr std::size_t max_bytes = std::size_t{64} << 10;
+
+    Bytes bytes;
+    std::array<std::optional<Block>, max_blocks> blocks;
+};
 
 }  // namespace
 
@@ -37,6 +47,26 @@ BlockPtr Archive::Shelf::pop() {
     return block;
 }
 
+// Thousands of small blocks that stay for hours would cut the heap's holes into pieces that no large block fits. Copies
+// that share one allocation therefore take their place.
+void Archive::bundle_newest(Shelf& shelf) {
+    const std::size_t count = std::min(std::exchange(shelf.loose, 0), shelf.blocks.size());
+    const auto first = shelf.blocks.end() - static_cast<std::ptrdiff_t>(count);
+    std::size_t bytes = 0;
+    std::for_each(first, shelf.blocks.end(), [&](const BlockPtr& block) { bytes += block->stored().size(); });
+    if (bytes > Bundle::max_bytes) return;
+    const auto bundle = std::make_shared<Bundle>();
+    bundle->bytes.resize(bytes);
+    std::span<std::uint8_t> rest = bundle->bytes;
+    for (auto block = first; block != shelf.blocks.end(); ++block) {
+        const ByteSpan stored = (*block)->stored();
+        std::ranges::copy(stored, rest.begin());
+        *block = {bundle, &bundle->blocks[block - first].emplace(**block, rest.first(stored.size()))};
+        rest = rest.subspan(stored.size());
+        changes_.series.insert((*block)->series());
+    }
+}
+
 Archive::Archive(std::size_t budget_bytes)
     : pinned_{budget_bytes / 8}, frames_{budget_bytes / 16}, notes_{budget_bytes / 32} {}
 
@@ -47,6 +77,7 @@ bool Archive::take(const BlockPtr& block) {
     shelf.push(block);
     changes_.series.insert(block->series());
     if (shelf.bytes > shelf.quota) make_room(shelf);
+    if (++shelf.loose == Bundle::max_blocks) bundle_newest(shelf);
     return true;
 }
 

@@ -46,6 +46,7 @@ private:
         std::size_t quota = 0;
         std::size_t bytes = 0;
         std::deque<BlockPtr> blocks;
+        std::size_t loose = 0;  // the newest, which are in no bundle
 
         void push(const BlockPtr& block);
         BlockPtr pop();
@@ -53,6 +54,7 @@ private:
 
     bool take_if_pinned(const BlockPtr& block);
     void unpin(TimeRange range);
+    void bundle_newest(Shelf& shelf);
     void make_room(Shelf& shelf);
     void thin_out(const std::vector<BlockPtr>& blocks);
 

@@ -52,6 +52,7 @@ void measure_histories(const std::filesystem::path& pictures) {
 
     std::vector<double> floors;
     double activities_wait = 0;
+    double warm = 0;
     for (int step = 0; step < zoom_steps; ++step) {
         for (int frame = 1; frame <= frames_per_step; ++frame) {
             const auto picture = [&](const char* name) {
@@ -64,6 +65,9 @@ void measure_histories(const std::filesystem::path& pictures) {
             active.measure_frame(picture("activities"));
             large.measure_frame(picture("inspect"));
         }
+        std::vector<double> warm_builds(frames_per_step);
+        std::ranges::generate(warm_builds, [&] { return active.measure_warm_build(); });
+        warm = std::max(warm, median(warm_builds));
         large.zoom_in();
         if (step >= 3) activities_wait = std::max(activities_wait, active.zoom_in().wall);
     }
@@ -71,7 +75,7 @@ void measure_histories(const std::filesystem::path& pictures) {
     fmt::print("floor_ns {:.2f}\nhud_ns {:.0f}\n", median(floors), hud.cost());
     fmt::print("timeline_ns {:.0f}\n", std::max({live.cost(), large.cost(), active.cost()}));
     fmt::print("timeline_activities_ns {:.0f}\nactivities_zoom_wait_ns {:.0f}\n", active.cost(), activities_wait);
-    fmt::print("timeline_live_ns {:.0f}\n", live.cost());
+    fmt::print("timeline_live_ns {:.0f}\ntimeline_warm_ns {:.0f}\n", live.cost(), warm);
 }
 
 void write_files(const std::filesystem::path& folder) {

@@ -109,6 +109,14 @@ public:
         return costs_[zoom_].back();
     }
 
+    // Of building the same frame once more, when all that it needs is in the caches.
+    double measure_warm_build() {
+        settle();
+        const std::int64_t start = thread_cpu_ns();
+        overlay_.build(display, OsTime{now_});
+        return static_cast<double>(thread_cpu_ns() - start);
+    }
+
     // The median at the zoom where that is highest.
     double cost() const {
         double worst = 0;

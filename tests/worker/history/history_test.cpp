@@ -20,6 +20,28 @@ using testing::Field;
 
 constexpr std::size_t budget = std::size_t{256} << 10;
 
+TEST(Archive, KeepsSmallBlocksSideBySideWithTheirBytesAndSerials) {
+    Archive archive(std::size_t{128} << 20);
+    const Series series{BlockType::frames};
+    std::vector<BlockPtr> given;
+    for (Time second = 0; second < 330; ++second) {
+        given.push_back(
+            encode_records<Frame>(series, {{.start = second * one_second, .end = (second + 1) * one_second}}));
+        ASSERT_TRUE(archive.take(given.back()));
+    }
+    const std::vector<BlockPtr> kept = archive.blocks(series);
+    ASSERT_EQ(kept.size(), given.size());
+    int side_by_side = 0;
+    for (std::size_t index = 0; index < kept.size(); ++index) {
+        const ByteSpan bytes = kept[index]->stored();
+        EXPECT_EQ(kept[index]->serial(), given[index]->serial());
+        EXPECT_TRUE(std::ranges::equal(bytes, given[index]->stored()));
+        side_by_side +=
+            index > 0 && kept[index - 1]->stored().data() + kept[index - 1]->stored().size() == bytes.data();
+    }
+    EXPECT_GT(side_by_side, 300);
+}
+
 class SmallHistory : public testing::Test {
 protected:
     // A zone every microsecond, of lengths that do not compress away: about 7 KB a round.
