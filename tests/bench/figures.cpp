@@ -14,14 +14,13 @@ namespace visor {
 namespace {
 
 constexpr int rounds = 5;
-constexpr int overlay_rounds = 3;
+constexpr int few_rounds = 3;
 
 // A run that drops events meets no target.
 // With no count of zones, the load prints it as its steps.
 Run recorded(const std::vector<std::string>& command, const std::string& path, std::optional<double> expected) {
     Run outcome(command, {"VISOR_OUTPUT=" + path});
     const double zones = expected ? *expected : outcome["steps"];
-    // In a child, since the peak memory of each child is never under this process's at the fork.
     const auto stats = nlohmann::json::parse(Run({VISOR_PROGRAM, "stats", "--json", path}).out);
     double count = 0;
     for (const auto& thread : stats["threads"]) {
@@ -196,7 +195,7 @@ void measure_layer(Figures& figures) {
 void measure_large_file(Figures& figures) {
     const ScratchFolder folder;
     const Run written({PROGRAMS "/overlay_bench", "write", folder.path()});
-    for (int round = 0; round < overlay_rounds; ++round) {
+    for (int round = 0; round < few_rounds; ++round) {
         const Run files({PROGRAMS "/overlay_bench", "files", folder.path()});
         figures.add("Timeline over 100 M zones against 1 M, at worst", "x", 1.3, files["frame_ratio"]);
         figures.add("  the costliest frame over 1 M", "ms", 0, files["frame_1m_ns"] / 1e6);
@@ -228,15 +227,11 @@ void measure_large_file(Figures& figures) {
 int main(int count, char** arguments) {
     using namespace visor;
     const std::vector<std::tuple<std::string, void (*)(Figures&), int>> groups{
-        {"stacks", measure_stacks, rounds},
-        {"layer", measure_layer, overlay_rounds},
-        {"recording", measure_recording, rounds},
-        {"growth", measure_growth, 1},
-        {"hard", measure_hard_loads, 1},
-        {"stream", measure_stream, overlay_rounds},
-        {"overlay", measure_overlay, overlay_rounds},
-        {"files", measure_large_file, 1},
-        {"import", measure_import, overlay_rounds}};
+        {"stacks", measure_stacks, rounds},       {"layer", measure_layer, few_rounds},
+        {"recording", measure_recording, rounds}, {"growth", measure_growth, 1},
+        {"hard", measure_hard_loads, few_rounds}, {"stream", measure_stream, few_rounds},
+        {"overlay", measure_overlay, few_rounds}, {"files", measure_large_file, 1},
+        {"import", measure_import, few_rounds}};
     try {
         Figures figures;
         bool is_known = count == 4 && arguments[1] == std::string_view("peer");
@@ -244,7 +239,7 @@ int main(int count, char** arguments) {
             measure_peer(figures, arguments[2], arguments[3]);
         }
         for (const auto& [name, measure, times] : groups) {
-            if (count > 1 && name != arguments[1]) continue;
+            if (count > 1 && std::find(arguments + 1, arguments + count, name) == arguments + count) continue;
             is_known = true;
             for (int round = 0; round < times; ++round) {
                 measure(figures);

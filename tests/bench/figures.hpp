@@ -1,6 +1,8 @@
 // A table of measured figures, and the runs that they come from.
 #pragma once
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -48,9 +50,16 @@ private:
     std::vector<Figure> figures_;
 };
 
+// A child's peak memory is never under this process's memory at the fork.
+inline Outcome run_from_a_small_process(const std::vector<std::string>& command,
+                                        const std::vector<std::string>& variables) {
+    malloc_trim(0);
+    return run(command, variables);
+}
+
 struct Run : Outcome {
     Run(const std::vector<std::string>& command, const std::vector<std::string>& variables = {})
-        : Outcome(run(command, variables)) {
+        : Outcome(run_from_a_small_process(command, variables)) {
         if (status != 0) throw std::runtime_error(fmt::format("{} exited with {}: {}", command[0], status, err));
     }
 
