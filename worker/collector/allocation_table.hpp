@@ -25,10 +25,12 @@ public:
         }
     }
 
+    // Its slot and the few after it, which a search or an erasure reads, with no cache line left out.
     void prefetch(std::uint64_t address) const {
         const std::size_t home = home_of(address);
-        prefetch_to_write(&slots_[home]);
-        prefetch_to_write(&slots_[(home + 2) & mask()]);
+        for (std::size_t step = 0; step < 4; ++step) {
+            prefetch_to_write(&slots_[(home + step) & mask()]);
+        }
     }
 
     // The address is not in the table, which is not full.
