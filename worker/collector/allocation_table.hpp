@@ -28,7 +28,7 @@ public:
     // Its slot and the few after it, which a search or an erasure reads, with no cache line left out.
     void prefetch(std::uint64_t address) const {
         const std::size_t home = home_of(address);
-        for (std::size_t step = 0; step < 4; ++step) {
+        for (std::size_t step = 0; step < 5; ++step) {
             prefetch_to_write(&slots_[(home + step) & mask()]);
         }
     }
@@ -67,8 +67,11 @@ public:
 
 private:
     std::size_t mask() const { return slots_.size() - 1; }
+    // With one multiplication, addresses at some strides would crowd into long runs.
     std::size_t home_of(std::uint64_t address) const {
-        return (address ^ address >> 29) * 0x9E3779B97F4A7C15 >> std::countl_zero(std::uint64_t{mask()});
+        constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+        const std::uint64_t mixed = address * golden;
+        return (mixed ^ mixed >> 32) * golden >> std::countl_zero(std::uint64_t{mask()});
     }
 
     std::vector<Allocation> slots_ = std::vector<Allocation>(least_slots);
