@@ -30,27 +30,10 @@ inline bool shows_timeline(const Picture& picture, const Picture& still) {
            scene_zone_pixels(picture, still) > 300;
 }
 
-// It hides the arena's bright rim, down to the bottom.
+// It hides the arena's bright rim, down to the bottom. Its toolbar's text comes once the history is frozen.
 inline bool shows_inspector(const Picture& picture, const Picture& still) {
     return covered(picture, still, {0, picture.height - 20, picture.width, 20}) > picture.width / 2 &&
-           scene_zone_pixels(picture, still) > 30;
-}
-
-// The panel at the bottom lists CPU zones until a selection puts the GPU zone's swatch there.
-inline bool shows_scene_zone_selected(const Picture& picture) {
-    return picture.crop({0, picture.height * 2 / 3, picture.width, picture.height / 3})
-               .count_near(scene_zone_color, 0) > 30;
-}
-
-// The top edge of its bar.
-inline Area widest_scene_zone(const Picture& picture) {
-    const int top = picture.bounds([](Pixel pixel) { return pixel == scene_zone_color; }).y;
-    Area widest;
-    for (int x = 0, run = 0; x < picture.width; ++x) {
-        run = picture.at(x, top) == scene_zone_color ? run + 1 : 0;
-        if (run > widest.width) widest = {x + 1 - run, top, run, 1};
-    }
-    return widest;
+           picture.crop({0, 0, picture.width, 24}).count([](Pixel pixel) { return pixel.red > 180; }) > 200;
 }
 
 inline Words message_texts(const Snapshot& capture, VisorSeverity least) {

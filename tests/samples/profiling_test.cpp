@@ -6,6 +6,7 @@
 
 #include "tests/samples/overlay_signs.hpp"
 #include "tests/samples/sample_run.hpp"
+#include "tests/samples/select_zone.hpp"
 
 namespace visor {
 namespace {
@@ -113,10 +114,7 @@ TEST_P(SampleProfiling, InspectionTakesTheMouseAndTheKeysAndGivesThemBack) {
     desktop.press("shift+F7");
     ASSERT_TRUE(sample.comes_to(shows_inspector));
 
-    const Area bar = widest_scene_zone(desktop.last_picture());
-    desktop.move_mouse(bar.x + bar.width / 2, bar.y + 3);
-    desktop.click();
-    EXPECT_TRUE(desktop.wait_for_picture(shows_scene_zone_selected));
+    EXPECT_TRUE(click_selects_scene_zone(desktop, {0, 0, width, height}));
     desktop.press("h");
 
     desktop.press("shift+F7");

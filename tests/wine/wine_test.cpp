@@ -8,6 +8,7 @@
 
 #include "tests/profiler/desktop/desk.hpp"
 #include "tests/samples/overlay_signs.hpp"
+#include "tests/samples/select_zone.hpp"
 #include "tests/support/open_capture.hpp"
 #include "worker/queries/hitches.hpp"
 #include "worker/queries/records.hpp"
@@ -132,14 +133,7 @@ TEST_P(SampleUnderWine, F7ShowsTheHudAndTheTimelineAlsoAfterAResizeAndInspection
     ASSERT_TRUE(comes_to(shows_timeline));
     desktop.press("shift+F7");
     ASSERT_TRUE(comes_to(shows_inspector));
-    // The panel may have opened on a hitch, whose causes have the same swatch. Its first tab lists CPU zones.
-    desktop.move_mouse(38, 440);
-    desktop.click();
-    ASSERT_TRUE(comes_to([](const Picture& picture, const Picture&) { return !shows_scene_zone_selected(picture); }));
-    const Area bar = widest_scene_zone(desktop.last_picture().crop(area));
-    desktop.move_mouse(bar.x + bar.width / 2, bar.y + 3);
-    desktop.click();
-    EXPECT_TRUE(comes_to([](const Picture& picture, const Picture&) { return shows_scene_zone_selected(picture); }));
+    EXPECT_TRUE(click_selects_scene_zone(desktop, area));
 
     // With the timeline showing. Wine leaves room on the screen for a title bar.
     desktop.press("shift+F7");
