@@ -83,8 +83,14 @@ TEST_P(LayerOnWayland, InspectionKeepsTheMouseFromTheGameAndTakesText) {
 }
 
 TEST_P(LayerOnWayland, ALockedPointerMovesTheOverlaysCursor) {
-    ASSERT_NO_FATAL_FAILURE(play({}, {"lock"}));
+    ASSERT_NO_FATAL_FAILURE(play({}, {"lock-on-click"}));
     ASSERT_TRUE(wait_until_shown(Shown::hud));
+    // A lock that came while sway still had the window at its first size, beside the pointer, would leave even the
+    // game without a mouse.
+    desktop.move_mouse(21, 20);
+    desktop.move_mouse(20, 20);
+    desktop.click();
+    ASSERT_TRUE(wait_for_line("button 1 down"));
     desktop.key_down("w");
     desktop.press("shift+F7");
     const auto cursor_is_at = [&](int x, int y) {
