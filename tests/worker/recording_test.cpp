@@ -230,6 +230,8 @@ TEST_F(Recorded, LocksMemoryAndJobsThatManyThreadsShareAddUp) {
     constexpr int threads = 8;
     constexpr int rounds = 2000;
     VISOR_LOCKABLE(std::shared_timed_mutex, mutex, "queue");
+    // MinGW makes the mutex at its first lock. If two threads race for that, one goes on without holding it.
+    { const std::unique_lock first(mutex); }
     std::vector<int*> queue;
     const auto work = [&] {
         for (int round = 0; round < rounds; ++round) {
@@ -258,7 +260,7 @@ TEST_F(Recorded, LocksMemoryAndJobsThatManyThreadsShareAddUp) {
     EXPECT_THAT(message_texts(*snapshot), IsEmpty());
     const LockStatistics lock = lock_statistics(*snapshot, always).at(0);
     EXPECT_EQ(snapshot->site(lock.site).name, "queue");
-    EXPECT_EQ(std::tuple(lock.holds, lock.shared_holds), std::tuple(3 * threads * rounds, threads * rounds));
+    EXPECT_EQ(std::tuple(lock.holds, lock.shared_holds), std::tuple(3 * threads * rounds + 1, threads * rounds));
     EXPECT_EQ(flow_statistics(*snapshot, always).at(0).ran.count, threads * rounds);
     EXPECT_THAT(list_of<Pool>(*snapshot), ElementsAre(FieldsAre(testing::_, 0, 0, testing::Ge(sizeof(int)), false)));
 }
