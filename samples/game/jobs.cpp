@@ -4,8 +4,16 @@ namespace sample {
 
 Jobs::Jobs(int worker_count) {
     for (int number = 1; number <= worker_count; ++number) {
-        workers_.emplace_back([this, number](const std::stop_token& stop) { serve(stop, number); });
+        workers_.emplace_back([this, number] { serve(number); });
     }
+}
+
+Jobs::~Jobs() {
+    {
+        const Lock lock(mutex_);
+        is_closing_ = true;
+    }
+    queued_.notify_all();
 }
 
 void Jobs::add(std::string name, std::function<void()> work) {
@@ -27,10 +35,12 @@ void Jobs::add_background(std::string name, std::function<void()> work) {
     queued_.notify_one();
 }
 
-void Jobs::serve(const std::stop_token& stop, [[maybe_unused]] int number) {
+void Jobs::serve([[maybe_unused]] int number) {
     VISOR_THREAD_NAME(("Worker " + std::to_string(number)).c_str());
-    Lock lock(mutex_);
-    while (queued_.wait(lock, stop, [this] { return !frame_queue_.empty() || !background_queue_.empty(); })) {
+    const auto has_work = [this] { return !frame_queue_.empty() || !background_queue_.empty(); };
+    for (Lock lock(mutex_);;) {
+        queued_.wait(lock, [&] { return has_work() || is_closing_; });
+        if (!has_work()) return;
         run_one(frame_queue_.empty() ? background_queue_ : frame_queue_, lock, false);
     }
 }

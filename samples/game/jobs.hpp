@@ -17,6 +17,8 @@ namespace sample {
 class Jobs {
 public:
     explicit Jobs(int worker_count);
+    // Waits for the jobs that are queued.
+    ~Jobs();
 
     void add(std::string name, std::function<void()> work);
     void add_background(std::string name, std::function<void()> work);
@@ -36,7 +38,7 @@ private:
         void run() const;
     };
 
-    void serve(const std::stop_token& stop, int number);
+    void serve(int number);
     void run_one(std::deque<Job>& queue, Lock& lock, bool newest);
 
     VISOR_LOCKABLE(std::mutex, mutex_, "Job queue");
@@ -46,6 +48,7 @@ private:
     std::deque<Job> background_queue_;
     std::uint64_t last_id_ = 0;
     int unfinished_ = 0;                 // of the frame's
+    bool is_closing_ = false;            // not a std::stop_token: with GCC 12's library, a wait on one can hang
     std::vector<std::jthread> workers_;  // last, so that they stop before the rest goes
 };
 
