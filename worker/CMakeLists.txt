@@ -133,6 +133,7 @@ target_sources(visor_worker PRIVATE
     tracy/viewer/translator.cpp
     wording/explanation.cpp
     wording/format.cpp
+    wording/function_names.cpp
 )
 if(NOT WIN32)
     target_sources(visor_worker PRIVATE symbols/debug_info_linux.cpp symbols/elf_file_linux.cpp)

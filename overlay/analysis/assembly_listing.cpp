@@ -6,6 +6,7 @@
 
 #include "overlay/analysis/widgets.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 namespace {
@@ -81,7 +82,7 @@ AssemblyListing::AssemblyListing(const CodeIndex& code, const SymbolCosts& costs
         }
         const CodeAddress target = row.instruction.target;
         const Function& callee = code.function_at(target);
-        if (target != CodeAddress::none && callee.symbol == target) row.callee = shown(callee.name);
+        if (target != CodeAddress::none && callee.symbol == target) row.callee = shown_function(callee.name);
     }
     place_jumps();
 }

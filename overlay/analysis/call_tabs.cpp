@@ -5,6 +5,7 @@
 #include "worker/queries/frame_report.hpp"
 #include "worker/queries/frame_search.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 namespace {
@@ -58,7 +59,8 @@ std::string CallPaths::format(Time amount) const {
 
 std::string call_name(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node) {
     if (node.site == SiteId::none) return "too many more paths to list";
-    return paths.is_of_zones() ? site_name(snapshot.site(node.site)) : shown(paths.functions.at(node.site)->name);
+    return paths.is_of_zones() ? site_name(snapshot.site(node.site))
+                               : shown_function(paths.functions.at(node.site)->name);
 }
 
 ImU32 call_color(const Snapshot& snapshot, const CallPaths& paths, const CallNode& node) {

@@ -1,4 +1,5 @@
 #include "overlay/analysis/call_tabs.hpp"
+#include "overlay/views/sample_rows.hpp"
 #include "overlay/views/track_layout.hpp"
 #include "worker/wording/format.hpp"
 
@@ -63,7 +64,9 @@ void draw_flame(const Canvas& canvas, Rect rect, const Snapshot& snapshot, const
     if (rect.width() < px(26)) return;
     rect = rect.inset(px(4), 0);
     const ImU32 ink = ImGui::GetColorU32(text_color_on(color));
-    canvas.text_left(rect, ink, is_root ? std::string(root_name) : call_name(snapshot, paths, node), px(6));
+    std::string name = is_root ? std::string(root_name) : call_name(snapshot, paths, node);
+    if (!is_root && !paths.is_of_zones()) name = fitted_function(canvas, name, rect.width());
+    canvas.text_left(rect, ink, name, px(6));
     std::string time = paths.format(is_root ? node.width() : node.total);
     if (node.partial > 0 && !is_root)
         time = (node.count > 0 ? time + " + " : "") + format_time(node.partial) + " partial";

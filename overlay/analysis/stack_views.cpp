@@ -3,6 +3,7 @@
 #include "overlay/analysis/symbol_tab.hpp"
 #include "overlay/views/sample_rows.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 
@@ -31,14 +32,15 @@ StackAnswer StackAnswer::of(const Snapshot& snapshot, const StackWeights& weight
                             static_cast<double>(part) / std::max(1.0, whole), colors::dim_text};
             };
             TableRows& rows = answer.rows.at(of_symbol ? 1 : 0);
-            rows.push_back({.cells = {{.text = shown(function.name) +
-                                               (is_within ? ", inlined in " + shown(symbol.function->name) : ""),
-                                       .swatch = function_color(function)},
-                                      amount(cost.self),
-                                      share(cost.self),
-                                      amount(cost.total),
-                                      share(cost.total),
-                                      {.text = function_location(function), .color = colors::dim_text}}});
+            rows.push_back(
+                {.cells = {{.text = shown_function(function.name) +
+                                    (is_within ? ", inlined in " + shown_function(symbol.function->name) : ""),
+                            .swatch = function_color(function)},
+                           amount(cost.self),
+                           share(cost.self),
+                           amount(cost.total),
+                           share(cost.total),
+                           {.text = function_location(function), .color = colors::dim_text}}});
         }
     }
     return answer;

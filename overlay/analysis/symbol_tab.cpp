@@ -4,6 +4,7 @@
 #include "overlay/views/plain_table.hpp"
 #include "overlay/views/source_view.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 
@@ -47,7 +48,10 @@ void SymbolTab::start_over(const Answer& answer) {
 void SymbolTab::show_source(Inspection& inspection, const Answer& answer) {
     if (file_name_.empty()) {
         return put_wrapped_text(
-            "It has no lines. Build the game with -g, or give its debug files to `visor symbolize`.", colors::dim_text);
+            answer.code->function_at(shown_).image == Module::kernel
+                ? "It is in the kernel, whose lines are not known."
+                : "It has no lines. Build the game with -g, or give its debug files to `visor symbolize`.",
+            colors::dim_text);
     }
     const FileQuestion question{file_name_, inspection.workspace.layout.source_folders};
     file_.receive();
@@ -79,11 +83,11 @@ void SymbolTab::show_source(Inspection& inspection, const Answer& answer) {
 
 void SymbolTab::show_assembly(Inspection& inspection, const Answer& answer) {
     if (answer.listing.empty()) {
-        return put_wrapped_text(
-            inspection.workspace.disassemble == nullptr
-                ? "The desktop profiler shows its assembly here."
-                : "The capture has the code of the functions that were sampled, and of the small ones that they call.",
-            colors::dim_text);
+        return put_wrapped_text(inspection.workspace.disassemble == nullptr
+                                    ? "The desktop profiler shows its assembly here."
+                                    : "Its code was not recorded. That of the kernel needs privilege, and that of a "
+                                      "large function needs samples.",
+                                colors::dim_text);
     }
     const AssemblyListing::Click click =
         answer.listing.show(answer.shares, file_name_, line_, std::exchange(scrolls_assembly_, false));
@@ -107,7 +111,7 @@ void SymbolTab::show(Inspection& inspection, ScopeLine& scope) {
         if (std::exchange(shown_, query_.options().symbol) != query_.options().symbol) start_over(*answer);
         const CodeCost& whole = answer->costs.whole;
         ImGui::SameLine();
-        put_text(shown(answer->code->function_at(shown_).name, 80), colors::accent);
+        put_text(shown_function(answer->code->function_at(shown_).name, 80), colors::accent);
         ImGui::SameLine();
         put_text(format_count(whole.total, "sample") + ", " + format_count(whole.self) + " in its own code",
                  colors::dim_text);

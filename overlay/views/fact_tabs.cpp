@@ -28,7 +28,7 @@ std::string format_date(std::int64_t unix_ns) {
 
 // The host's facts are recorded under lower-case names.
 std::string title_of(const HostFact& fact) {
-    std::string title = shown(fact.name);
+    std::string title = fact.name == "gpu" ? "GPU" : shown(fact.name);
     if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] = static_cast<char>(title[0] - 'a' + 'A');
     return title;
 }

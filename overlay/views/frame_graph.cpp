@@ -91,7 +91,7 @@ void FrameBars::draw_bars(const Canvas& canvas) const {
 void FrameBars::draw_labels(const Canvas& canvas) const {
     const auto tag = [&](float left, float top, ImU32 color, const std::string& text) {
         const Rect rect = Rect::at({left, top}, {canvas.width_of(text) + px(6), px(14)});
-        canvas.fill(rect, with_alpha(colors::panel, 190));
+        canvas.fill(rect, with_alpha(colors::panel, 240));
         canvas.text(rect.between(rect.left + px(3), rect.right), color, text);
     };
     tag(rect_.left, std::max(rect_.top, y(graph_.budget) - px(14)), colors::dim_text, format_time(graph_.budget));

@@ -57,7 +57,7 @@ std::vector<Entry> entries(const HotkeyNames& keys) {
         {"F2, Delete", "Edit or delete the selected annotation"},
         {"Ctrl+Z, Ctrl+Y", "Undo or redo a change to the annotations"},
         {"Ctrl+F", "Filter the statistics, or search the messages"},
-        {"G", "Find zone, for the selected zone or row; there, go to the next worst"},
+        {"G", "Find the selected zone or row; again, its next worst"},
         {"Shift+G", "Back through the worst zones or frames"},
         {"Ctrl+G", "Find a zone by its name"},
         {"J, K", "The call tree's next or previous row"},

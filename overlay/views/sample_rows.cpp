@@ -5,11 +5,17 @@
 #include "worker/queries/records.hpp"
 #include "worker/queries/schedule.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 
 ImU32 function_color(const Function& function) {
     return function.is_external ? colors::quiet_hold : name_color(function.name);
+}
+
+std::string fitted_function(const Canvas& canvas, const std::string& name, float width) {
+    const float share = std::max(0.0F, width) / std::max(1.0F, canvas.width_of(name));
+    return abbreviated_function(name, static_cast<std::size_t>(share * static_cast<float>(name.size())));
 }
 
 std::string function_location(const Function& function) {
@@ -57,6 +63,7 @@ void SampleRows::add(std::vector<Bar>& bars, TimeRange range, std::uint32_t labe
 
 void SampleRows::add_row(RowKind kind, TrackId track, const char* name, std::vector<Bar> bars) {
     Row& row = data_.rows.emplace_back(Row{{kind, raw(track)}, name});
+    row.is_minor = true;
     if (!bars.empty()) row.lanes.push_back(std::move(bars));
 }
 
@@ -69,7 +76,7 @@ std::vector<Bar> SampleRows::sample_bars(Series series) {
     const Function* running = nullptr;
     TimeRange run;
     const auto close_run = [&] {
-        if (running != nullptr) add(bars, run, label(shown(running->name)), function_color(*running));
+        if (running != nullptr) add(bars, run, label(shown_function(running->name)), function_color(*running));
     };
     const auto take = [&](const Sample& sample) {
         const Function*& function = known[{sample.address, sample.callers}];

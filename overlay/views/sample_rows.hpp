@@ -1,6 +1,7 @@
 // The rows beneath a thread for its samples, its time on the cores, and the cost of its stacks. For the query thread.
 #pragma once
 
+#include "overlay/views/canvas.hpp"
 #include "overlay/views/track_data.hpp"
 
 namespace visor {
@@ -32,6 +33,8 @@ private:
 // Grey for external code.
 ImU32 function_color(const Function& function);
 // "game.cpp:12", or else its module.
+// Abbreviated to about `width`.
+std::string fitted_function(const Canvas& canvas, const std::string& name, float width);
 std::string function_location(const Function& function);
 
 }  // namespace visor

@@ -9,13 +9,43 @@
 namespace visor {
 namespace {
 
-// As near to `left` as it can be while inside `strip`.
-void draw_tag(const Canvas& canvas, const Rect& strip, float left, ImU32 color, const std::string& text) {
+// As near to `left` as it can be while inside `strip`. Returns its right edge.
+float draw_tag(const Canvas& canvas, const Rect& strip, float left, ImU32 color, const std::string& text) {
     const float width = canvas.width_of(text) + px(10);
     left = std::floor(std::max(strip.left, std::min(left, strip.right - width)));
     const Rect tag = strip.between(left, left + width);
     canvas.fill(tag, color);
     canvas.text_centred(tag, colors::dark_text, text);
+    return tag.right;
+}
+
+// The line runs between two lanes and the tags lie in the row's header, where they hide no zone's name.
+void draw_origins(const Canvas& canvas, const TimeAxis& axis, const Rect& area, std::span<const PlacedRow> rows,
+                  const PlacedRow& row, const Rect& bar, const ZoneDetails& zone) {
+    std::vector<std::pair<float, std::string>> tags;
+    float widths = 0;
+    const float y = bar.top - px(1);
+    for (const ZoneDetails::Origin& origin : zone.origins) {
+        if (origin.time > zone.range.start || !axis.range().overlaps({origin.time, zone.range.start})) continue;
+        const float x = axis.x(origin.time);
+        const PlacedRow* thread = find_row(rows, {RowKind::thread, raw(origin.track)});
+        const float from = thread ? thread->lane(0).bottom : y;
+        canvas.fill({x, std::min(from, y), x + px(1), std::max(from, y)}, colors::gpu);
+        canvas.fill({x, y, bar.left, y + px(2)}, colors::gpu);
+        canvas.list.AddCircleFilled({x, from}, px(4) + 1, colors::dark_text);
+        canvas.list.AddCircleFilled({x, from}, px(4), colors::gpu);
+        tags.emplace_back(x,
+                          std::string(origin.label) + " " + format_time(zone.range.start - origin.time) + " earlier");
+        widths += canvas.width_of(tags.back().second) + px(12);
+    }
+    Rect strip{area.left, row.body.top - px(18), area.right - widths, row.body.top - px(2)};
+    for (const auto& [x, text] : tags) {
+        const float width = canvas.width_of(text) + px(10);
+        strip.right += width + px(2);
+        // The last is right of its line and the others left of theirs, since the lines are often close.
+        const bool is_last = &text == &tags.back().second;
+        strip.left = draw_tag(canvas, strip, is_last ? x : x - width, colors::gpu, text) + px(2);
+    }
 }
 
 // An activity's lane and bar change with the zoom, so it is found by what it is.
@@ -82,27 +112,7 @@ void draw_selected_zone(const Canvas& canvas, const TimeAxis& axis, const Rect& 
     // White alone is lost on a pale zone.
     if (bar.width() > px(8)) canvas.outline(bar, colors::dark_text, px(2));
     canvas.outline(bar.inset(-1, -1), colors::text, px(2));
-
-    const float y = bar.top + std::floor(bar.height() / 2);
-    float label_y = y;  // each label has a lane of its own, so that they do not collide
-    for (const ZoneDetails::Origin& origin : zone.origins) {
-        if (origin.time > zone.range.start || !axis.range().overlaps({origin.time, zone.range.start})) continue;
-        const float x = axis.x(origin.time);
-        const PlacedRow* thread = find_row(rows, {RowKind::thread, raw(origin.track)});
-        const float from = thread ? thread->lane(0).bottom : y;
-        canvas.fill({x, std::min(from, y), x + px(1), std::max(from, label_y)}, colors::gpu);
-        // The first line reaches furthest, and another would strike out its label.
-        if (label_y == y) canvas.fill({x, y, bar.left, y + px(1)}, colors::gpu);
-        canvas.list.AddCircleFilled({x, from}, px(4) + 1, colors::dark_text);
-        canvas.list.AddCircleFilled({x, from}, px(4), colors::gpu);
-
-        const std::string text =
-            std::string(origin.label) + " " + format_time(zone.range.start - origin.time) + " earlier";
-        const float width = canvas.small().width_of(text) + px(10);
-        draw_tag(canvas.small(), {area.left, label_y - px(8), area.right, label_y + px(8)}, x - width, colors::gpu,
-                 text);
-        label_y += lane_height();
-    }
+    draw_origins(canvas.small(), axis, area, rows, *row, bar, zone);
 }
 
 }  // namespace visor

@@ -50,8 +50,8 @@ void TabbedPanel::show_zone(Inspection& inspection, const ZoneDetails* zone) {
                 ImGui::SameLine();
             }
             if (zone->has_file && ImGui::Button("Show source")) inspection.wants_source = true;
-            same_line_if_room(px(200));
-            if (!zone->origins.empty() && ImGui::Button("Show where it was recorded")) {
+            same_line_if_room(px(100));
+            if (!zone->origins.empty() && ImGui::Button("Show origin")) {
                 inspection.look_at(framed(zone->whole_story()));
             }
         } else if (!inspection.zone) {

@@ -48,8 +48,11 @@ public:
         for (const auto& [id, context] : snapshot_.gpu_contexts) {
             add_gpu(id, context, --newer < idle_gpu_rows);
         }
-        for (const auto& [id, track] : snapshot_.tracks) {
-            if (id != main) add_thread(track, false);
+        // Sampling also finds the drivers' threads, which began before the game's own.
+        for (const bool with_zones : {true, false}) {
+            for (const auto& [id, track] : snapshot_.tracks) {
+                if (id != main && has_zones(id) == with_zones) add_thread(track, false);
+            }
         }
         data_.gpu_schedule = gpu_schedule(snapshot_, range_, resolution_);
         activities_.add_spans();
@@ -150,12 +153,16 @@ private:
         data_.rows.push_back(std::move(row));
     }
 
+    bool has_zones(TrackId track) const { return !snapshot_.blocks({BlockType::zones, raw(track)}).empty(); }
+
     void add_thread(const Track& track, bool is_leading) {
         Row row = zone_row({RowKind::thread, raw(track.id)},
                            track_lanes(snapshot_, context_.lanes, track.id, range_, resolution_, context_.stop));
-        const bool may_go_on =
-            !track.ended && !track.is_fiber && !snapshot_.blocks({BlockType::zones, raw(track.id)}).empty();
-        if (row.lanes.empty() && samples_.has_any_on(track.id)) row.lanes.emplace_back();
+        const bool may_go_on = !track.ended && !track.is_fiber && has_zones(track.id);
+        if (row.lanes.empty() && samples_.has_any_on(track.id)) {
+            row.lanes.emplace_back();
+            row.is_minor = !is_leading && !has_zones(track.id);
+        }
         if (row.lanes.empty() && row.gaps.empty() && !may_go_on && !activities_.has_any_on(track.id)) return;
         row.name = track_name(track);
         row.is_leading = is_leading;

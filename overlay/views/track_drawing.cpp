@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "overlay/views/gpu_marks.hpp"
+#include "overlay/views/sample_rows.hpp"
 #include "worker/wording/format.hpp"
 
 namespace visor {
@@ -184,7 +185,10 @@ private:
         const ImU32 color = wide.color >> IM_COL32_A_SHIFT < 100 ? colors::dim_text
                             : is_veiled(row, rect)               ? colors::text
                                                                  : text_color_on(wide.color);
-        const std::string& name = data_.labels[bar.label];
+        std::string_view name = data_.labels[bar.label];
+        std::string function;
+        if (row.key.kind == RowKind::samples)
+            name = function = fitted_function(canvas_, data_.labels[bar.label], rect.width());
         if (rect.width() < px(70)) return canvas_.text(rect, color, name);
         canvas_.text_left(rect, color, name, px(6));
         if (rect.width() < px(36)) return;

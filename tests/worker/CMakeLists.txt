@@ -28,6 +28,7 @@ visor_add_tests(worker_tests
         tracy/recordings_test.cpp
         tracy/strict_viewer.cpp
         tracy/viewer_test.cpp
+        wording/function_names_test.cpp
     LIBRARIES visor_foreign visor_zstd visor_test_process visor_test_recording
 )
 target_compile_definitions(worker_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/file"

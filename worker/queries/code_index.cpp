@@ -8,6 +8,7 @@
 
 #include "worker/blocks/records.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 namespace {
@@ -159,8 +160,8 @@ std::vector<std::string> describe_stack(const CodeIndex& index, StackId stack) {
             const std::string where = !frame.file->empty() ? fmt::format("{}:{}", file_name_in(*frame.file), frame.line)
                                       : function.name.starts_with('[') ? fmt::format("+{:#x}", offset_of(address))
                                                                        : function.image;
-            lines.push_back(
-                fmt::format("{} ({}{})", shown(function.name), shown(where), function.is_inlined ? ", inlined" : ""));
+            lines.push_back(fmt::format("{} ({}{})", shown_function(function.name), shown(where),
+                                        function.is_inlined ? ", inlined" : ""));
         }
     }
     return lines;

@@ -7,7 +7,7 @@
 #include "worker/queries/schedule.hpp"
 #include "worker/queries/stack_costs.hpp"
 #include "worker/queries/totals.hpp"
-#include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 namespace {
@@ -60,7 +60,7 @@ void name_hot_functions(const Snapshot& snapshot, Hitch& hitch) {
             const double share = static_cast<double>(cost.self) * static_cast<double>(samples.front().period) /
                                  static_cast<double>(whole);
             if (!(share >= 0.1) || names.size() == most_functions) break;
-            names.push_back(fmt::format("{} {:.0f}%", shown(cost.function->name, 60), 100 * share));
+            names.push_back(fmt::format("{} {:.0f}%", shown_function(cost.function->name, 60), 100 * share));
         }
         cause.functions = fmt::to_string(fmt::join(names, ", "));
     }

@@ -4,6 +4,7 @@
 #include "worker/reports/stats.hpp"
 #include "worker/reports/text.hpp"
 #include "worker/wording/format.hpp"
+#include "worker/wording/function_names.hpp"
 
 namespace visor {
 namespace {
@@ -218,8 +219,8 @@ std::string functions_table(const Stats& stats, const StackWeights& weights, boo
     std::erase_if(costs, [&](const FunctionCost& cost) { return static_cast<double>(cost.total) < whole / 200; });
     costs.resize(std::min(costs.size(), waits ? most_rows / 3 : most_rows));
     for (const FunctionCost& cost : costs) {
-        table.add({shown(cost.function->name, 60), format_count(cost.self), share(cost.self), format_count(cost.total),
-                   share(cost.total), function_place(*cost.function)});
+        table.add({shown_function(cost.function->name, 60), format_count(cost.self), share(cost.self),
+                   format_count(cost.total), share(cost.total), function_place(*cost.function)});
     }
     return table.text();
 }
@@ -236,7 +237,8 @@ std::string stacks_tables(const Stats& stats) {
     TextTable leaks("<><", {"Never freed, from", "Size", "Location"});
     for (const FunctionCost& cost : function_costs(*stats.code, stats.never_freed, {.hides_external = true})) {
         if (cost.self > 0)
-            leaks.add({shown(cost.function->name, 60), format_bytes(cost.self), function_place(*cost.function)});
+            leaks.add(
+                {shown_function(cost.function->name, 60), format_bytes(cost.self), function_place(*cost.function)});
     }
     return threads.text() + functions_table(stats, stats.samples, false) +
            functions_table(stats, stats.wait_stacks, true) + leaks.text();

@@ -209,6 +209,10 @@ TEST_F(Inspect, SelectedGpuZoneShowsWhereItWasRecordedAndTheDelay) {
                                          "Submitted on main in present, 1.00 ms before it ran\n"));
     const Pixel marked = screen.picture().at(static_cast<int>(x_at(6.5)), static_cast<int>(screen.find("main").max.y));
     EXPECT_TRUE(marked.near(pixel_of(colors::gpu)));
+    const DrawnText recorded = screen.find("Recorded 3.50 ms earlier");
+    const DrawnText submitted = screen.find("Submitted 1.00 ms earlier");
+    EXPECT_LT(recorded.max.x, submitted.min.x);
+    EXPECT_LE(std::max(recorded.max.y, submitted.max.y), screen.find("scene").min.y) << "they would hide zones";
 }
 
 TEST_F(Inspect, SelectedRangeLimitsTheStatistics) {

@@ -73,6 +73,20 @@ TEST_F(SampledGame, HasRowsForSamplesCoresAndTheCostOfStacks) {
     EXPECT_THAT(hover("update"), ContainsRegex("Running [^;]+; waiting [^,]+, pre-empted [1-3]"));
 }
 
+TEST_F(SampledGame, ListsThreadsWithNoZonesLastAndKeepsTheEndOfALongName) {
+    const TrackId driver = game->track("driver");
+    const CodeAddress grow = code_address(1, 0x300);
+    locate({grow, grow, "", {{"engine::containers::Array<engine::physics::Contact, engine::Arena>::grow"}}});
+    game->builder().add(Series{BlockType::samples, raw(driver)}, Sample{at(5), grow, {}, millisecond});
+    game->zone(game->track("solver"), game->site("contacts"), at(1), at(9));
+    screen.overlay.workspace().layout.panel_share = 0.25F;
+    inspect();
+    EXPECT_LT(screen.find("solver").min.y, screen.find("driver").min.y);
+    EXPECT_THAT(screen.text(), HasSubstr("samples Array<…>::grow"));
+    chord(ImGuiKey_LeftCtrl, ImGuiKey_L);
+    EXPECT_THAT(screen.text(), HasSubstr("Array<…>::grow 1 main 10"));
+}
+
 TEST_F(SampledGame, HasAFlameGraphAndATableThatCanHideAndList) {
     inspect();
     chord(ImGuiKey_LeftCtrl, ImGuiKey_L);
