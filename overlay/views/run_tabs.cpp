@@ -64,7 +64,10 @@ void put_state(const Snapshot& snapshot, const ThreadState& state, bool is_at_fa
 
 void draw_landmarks(const Canvas& canvas, const TimeAxis& axis, const Rect& area, const Landmarks& landmarks) {
     const auto draw = [&](float x, float room_until, ImU32 color, std::string_view name) {
-        canvas.fill(area.between(x, x + 1), with_alpha(color, 170));
+        // Faint over the tracks, where it could hide a digit.
+        Rect line = area.between(x, x + 1);
+        canvas.fill(line.cut_bottom(lane_height()), color);
+        canvas.fill(line, with_alpha(color, 100));
         const float right = std::min(x + canvas.width_of(name) + px(9), room_until);
         if (right - x < px(30)) return;
         const Rect label = area.between(x + 1, right).cut_bottom(lane_height());
