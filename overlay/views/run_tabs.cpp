@@ -102,8 +102,8 @@ RunTabs::Budgets RunTabs::load_budgets(const RangeQuestion& question, const Quer
     return {budget_states(snapshot, frames, context.stop), frames.size()};
 }
 
-std::vector<ThreadState> RunTabs::load_states(const RangeQuestion& question, const QueryContext& /*context*/) {
-    return thread_states(*question.snapshot, question.range.end);
+std::vector<ThreadState> RunTabs::load_states(const StatesQuestion& question, const QueryContext& /*context*/) {
+    return states_at_incident(*question.snapshot, question.time, question.at_fault);
 }
 
 void RunTabs::go_to_hitch(std::size_t index, Inspection& inspection) {
@@ -153,10 +153,10 @@ void RunTabs::show_incident(Inspection& inspection) {
 
 void RunTabs::show_states(Inspection& inspection, const Incident& incident) {
     const Snapshot& snapshot = *inspection.snapshot;
-    const RangeQuestion question{inspection.snapshot, {incident.end, incident.end}};
-    if (!snapshot.knows(question.range))
+    if (!snapshot.knows({incident.end, incident.end}))
         return put_wrapped_text("What the threads were in is evicted.", colors::dim_text);
 
+    const StatesQuestion question{inspection.snapshot, incident.end, incident.track};
     states_.receive();
     states_.ask(question);
     const std::vector<ThreadState>* states = states_.answer_to(question);

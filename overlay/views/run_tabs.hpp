@@ -36,9 +36,17 @@ private:
         std::size_t frames = 0;
     };
 
+    struct StatesQuestion {
+        SnapshotPtr snapshot;
+        Time time = 0;
+        TrackId at_fault{};
+
+        bool operator==(const StatesQuestion&) const = default;
+    };
+
     static Budgets load_budgets(const RangeQuestion& question, const QueryContext& context);
     void show_states(Inspection& inspection, const Incident& incident);
-    static std::vector<ThreadState> load_states(const RangeQuestion& question, const QueryContext& context);
+    static std::vector<ThreadState> load_states(const StatesQuestion& question, const QueryContext& context);
 
     void show_incident(Inspection& inspection);
     void show_budgets(Inspection& inspection, ScopeLine& scope);
@@ -46,7 +54,7 @@ private:
     std::shared_ptr<const Landmarks> landmarks_;
     HitchList hitches_;
     Query<RangeQuestion, Budgets> budgets_;
-    Query<RangeQuestion, std::vector<ThreadState>> states_;
+    Query<StatesQuestion, std::vector<ThreadState>> states_;
     StackText stack_;
     std::size_t incident_ = SIZE_MAX;  // past the end means the latest
 };

@@ -1,5 +1,6 @@
 #include "worker/queries/thread_states.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "worker/queries/locks.hpp"
@@ -49,6 +50,15 @@ void add_jobs(ThreadState& state, const Snapshot& snapshot, const std::vector<Fl
     }
 }
 
+bool is_in_nothing(const ThreadState& state) {
+    return state.zones.empty() && !state.waits_for && state.holds.empty() && !state.job;
+}
+
+bool waits_on(const ThreadState& waiter, TrackId track) {
+    return std::ranges::count(waiter.holders, track, &LockUse::track) > 0 ||
+           std::ranges::count(waiter.awaited, track, &Flow::ran_on) > 0;
+}
+
 }  // namespace
 
 std::vector<ThreadState> thread_states(const Snapshot& snapshot, Time time) {
@@ -68,9 +78,21 @@ std::vector<ThreadState> thread_states(const Snapshot& snapshot, Time time) {
         add_jobs(state, snapshot, flows, time);
         if (const auto run = std::ranges::find(runs, id, &FiberRun::thread); run != runs.end())
             state.fiber = run->fiber;
-        const bool idle = state.zones.empty() && !state.waits_for && state.holds.empty() && !state.job;
-        if (!idle || !(track.ended || track.is_fiber)) states.push_back(std::move(state));
+        if (!is_in_nothing(state) || !(track.ended || track.is_fiber)) states.push_back(std::move(state));
     }
+    return states;
+}
+
+std::vector<ThreadState> states_at_incident(const Snapshot& snapshot, Time time, TrackId at_fault) {
+    std::vector<ThreadState> states = thread_states(snapshot, time);
+    auto rest = states.begin();
+    const auto bring_forward = [&](auto is_next) { rest = std::stable_partition(rest, states.end(), is_next); };
+    bring_forward([&](const ThreadState& state) { return state.track == at_fault; });
+    for (auto waiter = states.begin(); waiter != rest; ++waiter) {
+        bring_forward([&](const ThreadState& state) { return waits_on(*waiter, state.track); });
+    }
+    bring_forward([](const ThreadState& state) { return state.waits_for || !state.holds.empty(); });
+    bring_forward([](const ThreadState& state) { return !is_in_nothing(state); });
     return states;
 }
 

@@ -19,5 +19,8 @@ struct ThreadState {
 
 // Leaves out a track that is in nothing, if it has ended or is a fiber.
 std::vector<ThreadState> thread_states(const Snapshot& snapshot, Time time);
+// The same, with the likeliest causes first: the track at fault, those that it waits for, any others with a lock, and
+// last those that are in nothing.
+std::vector<ThreadState> states_at_incident(const Snapshot& snapshot, Time time, TrackId at_fault);
 
 }  // namespace visor

@@ -60,10 +60,8 @@ std::string hitch_text(const Snapshot& capture, const Hitch& hitch) {
 std::optional<IncidentReport> report_incident(const Snapshot& capture) {
     const std::vector<Incident> incidents = list_of<Incident>(capture);
     if (incidents.empty()) return std::nullopt;
-    IncidentReport report{incidents.back(), thread_states(capture, incidents.back().end)};
-    std::stable_partition(report.threads.begin(), report.threads.end(),
-                          [&](const ThreadState& state) { return state.track == report.incident.track; });
-    return report;
+    const Incident& latest = incidents.back();
+    return IncidentReport{latest, states_at_incident(capture, latest.end, latest.track)};
 }
 
 std::string incident_heading(const Snapshot& capture, const Incident& incident) {

@@ -308,6 +308,33 @@ TEST_F(HitchViews, ACrashOpensWithWhatEachThreadWasIn) {
                                          "worker 1 outside any zone waits for lock world, held by main\n"));
 }
 
+TEST_F(HitchViews, ACrashListsItsThreadFirstThenThoseThatItWaitsForAndIdleOnesLast) {
+    game->play(10);
+    const Time start = game->now;
+    const Time end = start + 5 * millisecond;
+    const auto use = [&](TrackId track, const char* name, std::uint64_t lock, bool obtained) {
+        return LockUse{.start = start,
+                       .acquired = obtained ? start : end,
+                       .end = end,
+                       .lock = lock,
+                       .site = game->site(name),
+                       .track = track,
+                       .obtained = obtained,
+                       .state = ZoneState::open};
+    };
+    const TrackId workers[] = {game->workers[0], game->workers[1], game->track("worker 3"), game->track("worker 4"),
+                               game->track("worker 5")};
+    game->begin(workers[0], site_named("physics"), end);
+    game->builder().emit(encode_list<LockUse>({use(workers[1], "log", 24, true), use(workers[2], "files", 16, true),
+                                               use(workers[3], "world", 8, true), use(workers[3], "files", 16, false),
+                                               use(workers[4], "world", 8, false)}));
+    game->builder().emit(encode_list<Incident>({{Incident::Kind::crash, end, end, workers[4], 11, "SIGSEGV"}}));
+    game->publish();
+    screen.inspect();
+    EXPECT_THAT(screen.text(), ContainsRegex("worker 5 outside.*worker 4 outside.*worker 3 outside.*"
+                                             "worker 2 outside.*worker 1 physics\nmain outside"));
+}
+
 TEST_F(HitchViews, AStallThatGoesOnShowsWhatEachThreadIsIn) {
     game->play(100);
     const Time start = game->now;
